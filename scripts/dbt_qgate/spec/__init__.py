@@ -1,0 +1,5 @@
+"""expectations.yml: its settings, and reading it strictly."""
+
+from dbt_qgate.spec.models import Column, Examples, Gate, Limit, Retention, Rule, Stop
+
+__all__ = ["Column", "Examples", "Gate", "Limit", "Retention", "Rule", "Stop"]
