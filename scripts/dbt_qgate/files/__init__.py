@@ -1,0 +1,50 @@
+"""Reads CSV, TSV, JSON Lines, JSON, xlsx and Parquet files as tables of text."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dbt_qgate.errors import InputError
+from dbt_qgate.files.delimited import read_delimited
+from dbt_qgate.files.headers import match_names
+from dbt_qgate.files.parquet import read_parquet
+from dbt_qgate.files.records import read_json, read_json_lines
+from dbt_qgate.files.table import MALFORMED, Row, Table
+from dbt_qgate.files.workbook import read_workbook
+
+__all__ = ["MALFORMED", "Row", "Table", "match_names", "open_table"]
+
+_BY_SIGNATURE = {b"PK\x03\x04": read_workbook, b"PAR1": read_parquet}
+_BY_SUFFIX = {
+    ".json": read_json,
+    ".jsonl": read_json_lines,
+    ".ndjson": read_json_lines,
+    ".parquet": read_parquet,
+}
+_UNREADABLE = {
+    b"\xd0\xcf\x11\xe0": "an .xls or password-protected workbook. Save it as a plain .xlsx or as CSV",
+    b"\x1f\x8b": "compressed with gzip. Unpack it first",
+    b"%PDF-": "a PDF. Ask for the data as CSV or xlsx",
+}
+
+
+def open_table(path: Path | str, expected: Sequence[str] = ()) -> Table:
+    """Opens a file and reads its header; the rows are read each time that they are asked for.
+
+    Headers take the spelling of the `expected` names that they match, ignoring case and spacing.
+    Raises InputError, here or while the rows are read, if the file is empty, undecodable or cut off.
+    """
+    path = Path(path)
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path}: not a regular file. Save the data in a file and name that.")
+    try:
+        with path.open("rb") as file:
+            start = file.read(8)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    if not start:
+        raise InputError(f"{path}: the file is empty. Ask for it again.")
+    for signature, what in _UNREADABLE.items():
+        if start.startswith(signature):
+            raise InputError(f"{path}: the file is {what}.")
+    read = _BY_SIGNATURE.get(start[:4]) or _BY_SUFFIX.get(path.suffix.lower(), read_delimited)
+    return read(path, expected)
