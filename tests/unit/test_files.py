@@ -64,6 +64,7 @@ SAME_AS_CLEAN = {
     "empty rows": '\norder_id,name,price\n\n007,José,"1,5"\n,,\n  \n8,null,£2\n,,\n\n',
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "trailing separator on rows": 'order_id,name,price\n007,José,"1,5",\n8,null,£2,\n',
+    "space after separators": 'order_id, name, price\n007, José, "1,5"\n8, null, £2\n',
     "margin": ',order_id,name,price\n,007,José,"1,5"\n,8,null,£2\n',
 }
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import accumulate, islice
 from pathlib import Path
@@ -32,6 +32,8 @@ class _Layout:
     header: Header
     header_lines: int
     """How many lines come before the first row."""
+    spaced: bool = False
+    """Whether a space belongs to each separator, as in `a, b, c`."""
 
 
 def read_delimited(path: Path, expected: Sequence[str]) -> Table:
@@ -69,11 +71,12 @@ def _find_layout(path: Path, expected: Sequence[str]) -> _Layout:
         )
     if layout.header_lines > count_lines(start):
         raise cut_off(path, layout.header_lines, "in its header")
-    return layout
+    cells = start.splitlines()[layout.header_lines - 1].split(layout.separator.encode())
+    return replace(layout, spaced=len(cells) > 1 and all(cell.startswith(b" ") for cell in cells[1:]))
 
 
 def _blocks(path: Path, layout: _Layout) -> Iterator[Block]:
-    quotes = _Quotes(layout.separator)
+    quotes = _Quotes(layout)
     line, pending = 1, b""
     for piece in read_text(path):
         pending += piece
@@ -98,14 +101,17 @@ def _blocks(path: Path, layout: _Layout) -> Iterator[Block]:
 class _Quotes:
     """Arrow forgives a stray quote by joining rows, so the quotes are checked before it sees them."""
 
-    def __init__(self, separator: str) -> None:
+    def __init__(self, layout: _Layout) -> None:
         options = re2.Options()
         options.encoding = re2.Options.Encoding.LATIN1
-        sep = f"\\x{ord(separator):02x}"
+        sep = f"\\x{ord(layout.separator):02x}"
         opened = '"(?:[^"]|"")*'
         cell = f'(?:{opened}"|[^"{sep}\\r\\n][^{sep}\\r\\n]*)?'
-        self._whole_rows = re2.compile(f"(?:(?:{cell}{sep})*{cell}[\\r\\n])*".encode(), options)
-        self._open_row = re2.compile(f"(?:{cell}{sep})*{opened}".encode(), options)
+        if layout.spaced:
+            cell = f' ?(?:{opened}"|[^ "{sep}\\r\\n][^{sep}\\r\\n]*)?|  [^{sep}\\r\\n]*'
+        cells = f"(?:(?:{cell}){sep})*"
+        self._whole_rows = re2.compile(f"(?:{cells}(?:{cell})[\\r\\n])*".encode(), options)
+        self._open_row = re2.compile(f"{cells} ?{opened}".encode(), options)
 
     def split(self, text: bytes, line: int) -> tuple[bytes, dict[int, str], bytes]:
         """Gives the whole rows, the misquoted lines blanked out of them, and a row that is still open."""
@@ -121,7 +127,7 @@ class _Quotes:
             line += count_lines(parts[-1])
             verbatim = next(_LINE.finditer(text, end))
             misquoted[line], start = verbatim[0].decode(), verbatim.end()
-            parts.append(b" ")
+            parts.append(b"-")
 
 
 def _parse(text: bytes, first_line: int, layout: _Layout, misquoted: dict[int, str]) -> tuple[Block, bool]:
@@ -160,6 +166,9 @@ def _parse(text: bytes, first_line: int, layout: _Layout, misquoted: dict[int, s
 def _split_cells(text: bytes, layout: _Layout) -> tuple[list[pa.Array], dict[int, pyarrow.csv.InvalidRow]]:
     """One array per cell of the header. Rows with another number of cells are all NULL, and listed."""
     misfits = {}
+    if layout.spaced:
+        sep = re.escape(layout.separator)
+        text = re.sub(f' ?((?:"(?:[^"]|"")*+")?[^{sep}\\r\\n]*+[{sep}\\r\\n])'.encode(), rb"\1", text)
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         misfits[row.number - 2] = row
