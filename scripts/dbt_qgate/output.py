@@ -1,0 +1,61 @@
+"""How commands print: JSON, tables and progress."""
+
+import contextlib
+import dataclasses
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, datetime
+
+import click
+
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, ensure_ascii=False, default=_plain))
+
+
+def _plain(value: object) -> object:
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return vars(value)
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def cell(value: object) -> str:
+    """A value on one line. Control characters in users' text never reach the terminal."""
+    if value is None:
+        return ""
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M %Z}"
+    if type(value) is int:
+        return f"{value:,}"
+    return _CONTROL_CHARACTER.sub(lambda match: repr(match[0])[1:-1], str(value))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns that are never wrapped or cut, so that an id can be copied."""
+    body = list(rows)
+    lines = [[cell(value) for value in row] for row in (header, *body)]
+    widths = [max(len(line[index]) for line in lines) for index in range(len(header))]
+    numeric = [any(type(row[index]) is int for row in body) for index in range(len(header))]
+    for number, line in enumerate(lines):
+        cells = zip(line, widths, numeric, strict=True)
+        text = "  ".join(value.rjust(width) if right else value.ljust(width) for value, width, right in cells)
+        click.secho(text.rstrip(), bold=number == 0)
+
+
+@contextlib.contextmanager
+def progress(message: str) -> Iterator[Callable[[str], None]]:
+    """A spinner with the time taken, on a terminal only. Yields a function that changes its text."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as display:
+        task = display.add_task(message)
+        yield lambda text: display.update(task, description=text)
