@@ -3,7 +3,17 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    WithJsonSchema,
+    model_validator,
+)
+
+from dbt_qgate.document import BareNull
 
 MAX_GATES = 1_000
 MAX_COLUMNS = 2_000
@@ -29,6 +39,7 @@ RULE_SETTINGS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 }
 COMMON_RULE_SETTINGS = ("name", "type", "description", "when", "examples", "severity")
 
+_HEADINGS = ("gates", "columns", "rules")
 _QUOTED = r"""\s*(?:'([^'\\]+)'|"([^"\\]+)")\s*"""
 _RELATION = re.compile(rf"\s*(ref|source)\s*\({_QUOTED}(?:,{_QUOTED})?\)\s*")
 
@@ -49,6 +60,8 @@ def _column_type(text: str) -> str:
     name = text.strip().lower()
     if name in PLAIN_TYPES:
         return name
+    if re.fullmatch(r"decimal\( *[0-9]+", name):
+        raise ValueError("a comma ends a value inside { }. Put the type in quotes: 'decimal(10,2)'")
     if not (match := re.fullmatch(DECIMAL_TYPE, name)):
         raise ValueError(f'unknown type "{text}". The types are {", ".join(PLAIN_TYPES)} and decimal(p,s)')
     precision, scale = int(match[1]), int(match[2])
@@ -85,6 +98,10 @@ Names = Annotated[
     BeforeValidator(_one_or_more, json_schema_input_type=list[Text] | Text),
 ]
 Values = Annotated[list[AsTyped], Field(max_length=MAX_VALUES)]
+ExampleValues = Annotated[
+    list[Annotated[AsTyped, BeforeValidator(lambda value: "" if isinstance(value, BareNull) else value)]],
+    Field(max_length=MAX_VALUES),
+]
 ColumnType = Annotated[
     str,
     AfterValidator(_column_type),
@@ -98,6 +115,20 @@ Days = Annotated[int, Field(ge=0, le=36_500)]
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_unset(cls, data: Any) -> Any:
+        """`null` leaves a setting out, and so does a heading with nothing under it."""
+        if data is None or data == "":
+            return {}
+        if not isinstance(data, dict):
+            return data
+        return {
+            name: value
+            for name, value in data.items()
+            if name not in cls.model_fields or not (value is None or (value == "" and name in _HEADINGS))
+        }
 
 
 class Column(Settings):
@@ -125,9 +156,9 @@ class Column(Settings):
 class Examples(Settings):
     """Values that `dbt test` judges, to prove that the rule means what you think."""
 
-    pass_: Values = Field(default=[], alias="pass")
+    pass_: ExampleValues = Field(default=[], alias="pass")
     """Values that must pass."""
-    fail: Values = []
+    fail: ExampleValues = []
     """Values that must fail."""
 
 
@@ -207,12 +238,12 @@ class Retention(Settings):
 
     redact_after_days: Days
     """Erase an entry's raw row this many days after it arrived."""
-    delete_after_days: Days | None = None
+    delete_after_days: Days
     """Delete an entry this many days after it closed."""
 
 
 def _column(value: Any) -> Any:
-    return {"type": value} if value is None or isinstance(value, str) else value
+    return {"type": value} if value and isinstance(value, str) else value
 
 
 class Gate(Settings):
@@ -242,6 +273,10 @@ class Gate(Settings):
     """The rules, or the path of a YAML or JSON file that holds `rules`."""
     stop: Stop = Stop()
     retention: Retention | None = None
+
+    def column(self, name: str) -> Column:
+        """A column's declaration, whatever the case of its name; an empty one if it has none."""
+        return next((column for key, column in self.columns.items() if key.lower() == name.lower()), Column())
 
 
 class Expectations(Settings):

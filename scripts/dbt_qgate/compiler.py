@@ -1,0 +1,151 @@
+"""Compiles expectations.yml into one macro for each gate. Does not import dbt."""
+
+import hashlib
+import json
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dbt_qgate import __version__
+from dbt_qgate.document import EXPECTATIONS, Document, read_document
+from dbt_qgate.errors import InputError
+from dbt_qgate.generated import generated_files, macro_path, with_header
+from dbt_qgate.judging.resolve import resolve
+from dbt_qgate.project import PACKAGE, Layout, check_models, check_package_version, read_layout
+from dbt_qgate.spec import Gate, Limit, check_document
+
+UNCALIBRATED = {"max_ratio": 0.5, "min_failed": 10}
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """What compiling did. Paths start at the project's folder."""
+
+    gates: dict[str, Gate]
+    written: list[str]
+    removed: list[str]
+    out_of_date: list[str]
+    """With `check`: the files that compiling would write or remove."""
+
+
+def compile_project(project_dir: Path, *, check: bool = False) -> Compiled:
+    """Check the expectations and bring the macros up to date. With `check`, only say which are not."""
+    return compile_layout(read_layout(project_dir), check=check)
+
+
+def compile_layout(layout: Layout, *, check: bool = False) -> Compiled:
+    check_package_version(layout)
+    existing = generated_files(layout)
+    abandoned = existing and not any(layout.root.glob(f"{Path(EXPECTATIONS).stem}.y*ml"))
+    document = Document({}) if abandoned else read_document(layout.root)
+    gates = check_document(document)
+    check_models(layout, document)
+    wanted = {
+        name: with_header(_macro(gate_spec(name, gate), layout), document.gates[name])
+        for name, gate in gates.items()
+    }
+    changed = {macro_path(layout, name): text for name, text in wanted.items() if existing.get(name) != text}
+    gone = [macro_path(layout, name) for name in existing if name not in wanted]
+    for path in changed:
+        if path.stem not in existing and path.exists() and not any(map(path.samefile, gone)):
+            raise InputError(
+                f"{layout.shown(path)} was not written by qgate. Move it: the gate needs this path."
+            )
+    written, removed = [layout.shown(path) for path in changed], [layout.shown(path) for path in gone]
+    if check:
+        return Compiled(gates, written=[], removed=[], out_of_date=written + removed)
+    try:
+        for path in gone:
+            path.unlink(missing_ok=True)
+        for path, text in changed.items():
+            write_atomically(path, text.encode())
+    except OSError as error:
+        raise InputError(
+            f"{layout.shown(layout.generated_dir)} is out of date and cannot be written: {error.strerror}. "
+            "Run `qgate compile` where it can, and commit the result."
+        ) from None
+    return Compiled(gates, written=written, removed=removed, out_of_date=[])
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that a dbt that runs meanwhile never reads half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(content)
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def gate_spec(name: str, gate: Gate) -> dict[str, Any]:
+    """All that the macros know about a gate, with every default worked out."""
+    settings = {
+        "key",
+        "batch",
+        "order_by",
+        "ignore",
+        "keep",
+        "stamp",
+        "timezone",
+        "max_age_runs",
+        "retention",
+    }
+    spec = {
+        "name": name,
+        "package_version": __version__,
+        **gate.model_dump(include=settings),
+        "stop": {
+            **_limit(gate.stop),
+            "min_rows": gate.stop.min_rows,
+            "calibrated": gate.stop.max_ratio is not None,
+            "rules": {reason: _limit(limit) for reason, limit in gate.stop.rules.items()},
+        },
+        **resolve(gate),
+    }
+    return {"version": hashlib.sha256(json.dumps(spec).encode()).hexdigest()[:16], **spec}
+
+
+def _limit(limit: Limit) -> dict[str, Any]:
+    defaults = UNCALIBRATED if limit.max_ratio is None else {"min_failed": 1}
+    return {
+        "usual_ratio": None,
+        **defaults,
+        **limit.model_dump(include={*Limit.model_fields}, exclude_none=True),
+    }
+
+
+def _macro(spec: dict[str, Any], layout: Layout) -> str:
+    # Python's repr is also a Jinja literal, and inside a string neither Jinja nor dbt looks for tags.
+    spec = json.loads(json.dumps(spec))
+    # qgate's own examples must stay out of the projects that install it.
+    enabled = f", enabled=(project_name == '{PACKAGE}')" if layout.name == PACKAGE else ""
+    parents = {
+        f"{function}({', '.join(map(repr, names))})": None
+        for rule in spec["rules"]
+        for function, names in (rule.get("to") or {}).items()
+    }
+    lines = [
+        f"{{% macro gate_{spec['name']}() -%}}",
+        "  {%- set spec = {",
+        *(f"    {key!r}: {_laid_out(key, value)}," for key, value in spec.items()),
+        "  } -%}",
+        f"  {{%- do config(materialized='qgate', meta={{'qgate': spec}}{enabled}) -%}}",
+        # Parsing is when dbt draws the DAG. Later, a ref() would make unit tests ask for the parent's rows.
+        *(f"  {{%- do {parent} if not execute -%}}" for parent in parents),
+        "  {%- do qgate.check_model(spec) if execute -%}",
+        "{%- endmacro %}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _laid_out(key: str, value: Any) -> str:
+    """One line for each column and each rule."""
+    if key not in ("columns", "rules") or not value:
+        return repr(value)
+    if isinstance(value, dict):
+        return "{\n" + "".join(f"      {name!r}: {item!r},\n" for name, item in value.items()) + "    }"
+    return "[\n" + "".join(f"      {item!r},\n" for item in value) + "    ]"

@@ -1,0 +1,103 @@
+"""Runs inside dbt before it parses: compiles the gates, and equips SQLite's connections."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+from dbt.plugins.manager import dbtPlugin
+
+from dbt_qgate.document import EXPECTATIONS, read_document
+from dbt_qgate.errors import InputError
+from dbt_qgate.generated import are_current, generated_files
+from dbt_qgate.project import Layout, check_models, check_package_version
+
+SQLITE_WAIT_SECONDS = 600
+
+# These must work while the gates are broken or the package is not installed yet.
+_COMMANDS_THAT_DO_NOT_PARSE = {"clean", "debug", "deps", "init", "serve"}
+
+
+class QgatePlugin(dbtPlugin):  # type: ignore[misc]
+    def initialize(self) -> None:
+        context = click.get_current_context(silent=True)
+        state = context.obj if context and isinstance(context.obj, dict) else {}
+        if "project" not in state or state["flags"].WHICH in _COMMANDS_THAT_DO_NOT_PARSE:
+            return
+        project = state["project"]
+        layout = Layout(
+            root=Path(project.project_root),
+            name=project.project_name,
+            macro_paths=project.macro_paths,
+            model_paths=project.model_paths,
+            packages_path=project.packages_install_path,
+        )
+        if layout.package_dir is None:
+            if generated_files(layout):
+                raise InputError(
+                    "This project has gates, but the dbt package qgate is not installed. "
+                    "List it in packages.yml and run `dbt deps`."
+                )
+            return
+        prepare_sqlite()
+        _compile_if_needed(layout)
+        if state.get("manifest") is not None and not _has_current_gates(state["manifest"], layout):
+            state["manifest"] = None  # dbtRunner(manifest=...) would skip parsing, and run the old rules.
+
+
+def _compile_if_needed(layout: Layout) -> None:
+    files = generated_files(layout)
+    if (layout.root / EXPECTATIONS).exists():
+        document = read_document(layout.root)
+        if are_current(files, document):
+            check_package_version(layout)
+            check_models(layout, document)
+            return
+    elif not files:
+        return
+    from dbt_qgate.compiler import compile_layout  # Slow to import, and seldom needed.
+
+    compile_layout(layout)
+
+
+def _has_current_gates(manifest: Any, layout: Layout) -> bool:
+    parsed = {
+        macro.name.removeprefix("gate_"): macro.macro_sql
+        for macro in manifest.macros.values()
+        if macro.package_name == layout.name and "qgate.check_model(spec)" in macro.macro_sql
+    }
+    files = generated_files(layout)
+    return parsed.keys() == files.keys() and all(parsed[gate] in text for gate, text in files.items())
+
+
+def prepare_sqlite() -> None:
+    """Give each SQLite connection that dbt opens qgate's functions, patience with locks, and real erasure."""
+    from dbt.adapters.exceptions import FailedToConnectError
+    from dbt.adapters.sqlite.connections import SQLiteConnectionManager
+
+    open_plain = SQLiteConnectionManager.open
+    if open_plain.__module__ == __name__:
+        return
+
+    def open_when_free(connection: Any) -> None:
+        # Opening attaches other files, and gives up on a locked one before any pragma can be set.
+        deadline = time.monotonic() + SQLITE_WAIT_SECONDS
+        while connection.state != "open":
+            try:
+                open_plain(connection)
+            except FailedToConnectError as error:
+                if "database is locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.1)
+
+    def open_prepared(_manager: type, connection: Any) -> Any:
+        from dbt_qgate.judging.sqlite_functions import register
+
+        if connection.state != "open":
+            open_when_free(connection)
+            connection.handle.execute(f"pragma busy_timeout = {SQLITE_WAIT_SECONDS * 1000}").close()
+            connection.handle.execute("pragma secure_delete = on").close()
+            register(connection.handle)
+        return connection
+
+    SQLiteConnectionManager.open = classmethod(open_prepared)

@@ -1,0 +1,158 @@
+"""Checks of a gate that look at several settings at once."""
+
+import re
+import zoneinfo
+from collections.abc import Iterable, Iterator
+
+from dbt_qgate.judging import check_format, check_pattern
+from dbt_qgate.spec.bounds import bound_problems
+from dbt_qgate.spec.models import COMMON_RULE_SETTINGS, RULE_SETTINGS, Column, Gate, Rule
+from dbt_qgate.spec.problems import Problem, suggest
+
+Problems = Iterator[Problem]
+
+
+def gate_problems(name: str, gate: Gate) -> Problems:
+    """What is wrong with the gate, located from the gate down."""
+    if not re.fullmatch(r"[A-Za-z0-9_]{1,200}", name):
+        yield Problem([], "a gate takes the name of its model, of letters, digits and underscores only")
+    yield from _role_problems(gate)
+    for column_name, column in gate.columns.items():
+        yield from _under(["columns", column_name], _column_problems(column))
+    yield from _name_problems(gate)
+    for index, rule in enumerate(gate.rules):
+        yield from _under(["rules", index], _rule_problems(name, gate, rule))
+    yield from _stop_problems(gate)
+    if gate.timezone != "UTC" and gate.timezone not in (zones := zoneinfo.available_timezones()):
+        hint = suggest(gate.timezone, sorted(zones), "zones")
+        hint = hint if hint.endswith("?") else "Write an IANA name, such as Europe/Berlin."
+        yield Problem(["timezone"], f'unknown timezone "{gate.timezone}". {hint}')
+
+
+def repeats(names: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The names, with their positions, that an earlier one equals apart from case."""
+    seen = set()
+    for index, name in enumerate(names):
+        if name.lower() in seen:
+            yield index, name
+        seen.add(name.lower())
+
+
+def _under(location: list[str | int], problems: Problems) -> Problems:
+    return (Problem([*location, *problem.location], problem.cause) for problem in problems)
+
+
+def _lower(names: Iterable[str | None]) -> set[str]:
+    return {name.lower() for name in names if name}
+
+
+def _judged_columns(gate: Gate) -> list[str]:
+    ruled = [name for rule in gate.rules for name in [rule.column, *(rule.columns or [])]]
+    return [name for name in [*gate.key, *gate.columns, gate.order_by, *ruled] if name]
+
+
+def _built_in_reasons(gate: Gate) -> list[str]:
+    of_columns = [f"{name}_{failure}" for name in _judged_columns(gate) for failure in ("type", "missing")]
+    return [*of_columns, "duplicate_key", "malformed_row"]
+
+
+def _role_problems(gate: Gate) -> Problems:
+    for setting in ("key", "ignore", "keep"):
+        for index, name in repeats(getattr(gate, setting)):
+            yield Problem([setting, index], f'{setting}: "{name}" is listed twice')
+    for _, name in repeats(gate.columns):
+        yield Problem(["columns", name], "it is declared twice: the case of a name does not count")
+    key = _lower(gate.key)
+    for index, name in enumerate(gate.ignore):
+        if name.lower() in key:
+            yield Problem(["ignore", index], f'ignore: "{name}" is part of the key, so it cannot be ignored')
+    if gate.order_by:
+        if not gate.key:
+            yield Problem(["order_by"], 'order_by compares versions of a key. Add "key", or remove order_by')
+        elif gate.order_by.lower() in key:
+            yield Problem(
+                ["order_by"], f'order_by: "{gate.order_by}" is part of the key, so it would always tie'
+            )
+        elif gate.column(gate.order_by).kind == "text":
+            yield Problem(
+                ["order_by"],
+                f'order_by: "{gate.order_by}" is text, in which 9 comes after 10. '
+                "Declare it as a timestamp, date or number",
+            )
+    if gate.stamp and gate.stamp.lower() in _lower([*_judged_columns(gate), gate.batch, *gate.ignore]):
+        yield Problem(["stamp"], f'stamp: "{gate.stamp}" is a column of the model. Choose a new name')
+
+
+def _column_problems(column: Column) -> Problems:
+    if column.formats and column.kind not in ("date", "timestamp"):
+        yield Problem(["formats"], '"formats" needs the type date or timestamp')
+    elif column.kind:
+        for index, spelling in enumerate(column.formats):
+            try:
+                check_format(spelling, column.kind)
+            except ValueError as error:
+                yield Problem(["formats", index], f"formats: {error}")
+    for setting in ("decimal_mark", "thousands"):
+        if getattr(column, setting) and column.kind not in ("integer", "decimal", "float"):
+            yield Problem([setting], f'"{setting}" needs the type integer, decimal(p,s) or float')
+    if column.thousands == (column.decimal_mark or "."):
+        yield Problem(
+            ["thousands"], "thousands is the same as the decimal mark. Set decimal_mark to the other"
+        )
+
+
+def _name_problems(gate: Gate) -> Problems:
+    for index, _ in repeats(rule.name for rule in gate.rules):
+        yield Problem(["rules", index, "name"], "another rule of this gate has this name")
+    reserved = _lower(_built_in_reasons(gate))
+    for index, rule in enumerate(gate.rules):
+        if rule.name.lower() in reserved:
+            yield Problem(
+                ["rules", index, "name"], "qgate gives a reason of this name itself. Rename the rule"
+            )
+
+
+def _rule_problems(gate_name: str, gate: Gate, rule: Rule) -> Problems:
+    needed, optional = RULE_SETTINGS[rule.type]
+    foreign = sorted(rule.model_fields_set - {*COMMON_RULE_SETTINGS, *needed, *optional})
+    absent = [setting for setting in needed if getattr(rule, setting) is None]
+    for setting in foreign:
+        own = ", ".join([*needed, *optional])
+        yield Problem([setting], f'"{setting}" is not a setting of type {rule.type}, which has: {own}')
+    for setting in absent:
+        yield Problem([], f'type {rule.type} needs "{setting}"')
+    if foreign or absent:
+        return
+    if rule.pattern:
+        try:
+            check_pattern(rule.pattern)
+        except ValueError as error:
+            yield Problem(["pattern"], f"pattern: {error}")
+    if rule.column:
+        yield from bound_problems(rule, gate.column(rule.column))
+    if rule.type == "unique" and bool(rule.column) == bool(rule.columns):
+        yield Problem([], 'type unique needs either "column" or "columns"')
+    for index, name in repeats(rule.columns or []):
+        yield Problem(["columns", index], f'columns: "{name}" is listed twice')
+    if rule.relation == {"ref": [gate_name]}:
+        yield Problem(["to"], "to: a model cannot depend on itself. Name its source or a staging model")
+    if rule.examples and (rule.type == "unique" or not rule.column):
+        yield Problem(
+            ["examples"], 'examples are single values, so they need a rule that judges one "column"'
+        )
+
+
+def _stop_problems(gate: Gate) -> Problems:
+    severities = dict.fromkeys(_built_in_reasons(gate), "quarantine")
+    severities = {rule.name: rule.severity for rule in gate.rules} | severities
+    for reason, limit in gate.stop.rules.items():
+        location = ["stop", "rules", reason]
+        if reason not in severities:
+            hint = suggest(reason, severities, "reasons")
+            yield Problem(location, f'stop.rules: the gate has no reason "{reason}". {hint}')
+        elif severities[reason] == "warn":
+            yield Problem(
+                location, f'stop.rules: "{reason}" only warns, so no row fails it. Remove its limit'
+            )
+        elif limit.max_ratio is None:
+            yield Problem(location, f'stop.rules: "{reason}" needs "max_ratio"')
