@@ -1,0 +1,54 @@
+{# DuckDB's value primitives. #}
+
+{% macro duckdb__dialect(standard) %}
+  {% do return(dict(standard,
+    types=dict(standard.types, float='double'),
+    float_text="regexp_replace(cast({0} as varchar), '[.]0$', '')",
+    exact='({0} collate "binary")',
+    bytes='strlen({0})',
+    concat='concat({1})',
+  )) %}
+{% endmacro %}
+
+
+{# RE2 prefers the first alternative to the longest. Searching the reversed text finds the furthest end. #}
+{% macro duckdb__match_span(text, pattern) %}
+  {% set start = '(length({0}) - length(regexp_extract({0}, {1})))'.format(text, qgate.literal('(?:' ~ pattern.re2 ~ ')(?s:.*)')) %}
+  {% set reach = "length(regexp_extract(array_to_string(list_reverse(regexp_extract_all({0}, '(?s).')), ''), {1}))" %}
+  {% do return([start, 'case when ' ~ start ~ ' = 0 then ' ~ reach.format(text, qgate.literal(pattern.re2_reversed ~ '$'))
+                ~ ' else ' ~ start ~ ' - 1 + ' ~ reach.format('substr(' ~ text ~ ', ' ~ start ~ ')', qgate.literal(pattern.re2_reversed ~ '(?s:.)$')) ~ ' end']) %}
+{% endmacro %}
+
+
+{% macro duckdb__to_time(text, kind, zoned) %}
+  {% if zoned %}
+    {# The cast needs seconds before an offset, and takes the session's zone where there is no offset. #}
+    {% set text = "regexp_replace(regexp_replace(regexp_replace(" ~ text ~ ", '^[0-9-]+$', '\\0 00:00'),"
+                  ~ " '([T ][0-9]+:[0-9]+)([Z+-]|$)', '\\1:00\\2'), '[T ][0-9:.]+$', '\\0Z')" %}
+    {% set moment = 'make_timestamp(epoch_us(try_cast(' ~ text ~ ' as timestamptz)))' %}
+    {% do return('case when year(' ~ moment ~ ') between 1 and 9999 and ' ~ text ~ " > '0001' then " ~ moment ~ ' end') %}
+  {% endif %}
+  {# The year 0000 would be read as 1 BC. #}
+  {% do return("try_cast(replace(" ~ text ~ ", '0000-', '?') as " ~ kind ~ ')') %}
+{% endmacro %}
+
+
+{% macro duckdb__plain(reading, expr, is_text) %}
+  {% set kind = reading.kind %}
+  {% set type = 'decimal({precision},{scale})'.format(**reading) if kind == 'decimal' else {'integer': 'bigint', 'float': 'double'}.get(kind, kind) %}
+  {% set value = 'try_cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
+  {% set unchanged = 'cast(' ~ value ~ ' as varchar) = (' ~ expr ~ ' collate "binary")' %}
+  {% if kind == 'integer' %}
+    {% do return([unchanged, value]) %}
+  {% elif kind == 'decimal' and reading.precision > reading.scale %}
+    {% set pattern = '-?[0-9]{1,' ~ (reading.precision - reading.scale) ~ '}' ~ ('([.][0-9]{1,' ~ reading.scale ~ '})?' if reading.scale else '') %}
+    {% do return(['(' ~ unchanged ~ ' or regexp_full_match(' ~ expr ~ ", '" ~ pattern ~ "'))", value]) %}
+  {% elif kind == 'float' %}
+    {% do return(['regexp_full_match(' ~ expr ~ ", '-?[0-9]{1,20}([.][0-9]{1,25})?')", '(' ~ value ~ ' + 0)']) %}
+  {% elif kind == 'boolean' %}
+    {% do return([expr ~ " in ('true', 'false', '1', '0')", value]) %}
+  {% elif kind in ('date', 'timestamp') %}
+    {% do return([unchanged ~ ' and strlen(' ~ expr ~ ') = ' ~ (10 if kind == 'date' else 19), value]) %}
+  {% endif %}
+  {% do return(none) %}
+{% endmacro %}

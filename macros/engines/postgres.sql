@@ -1,0 +1,93 @@
+{# PostgreSQL's value primitives. It has no try_cast, so a pattern stands guard before every cast.
+   Under the "C" collation, comparisons are by byte and \y knows only ASCII words, as in RE2. #}
+
+{% macro postgres__dialect(standard) %}
+  {% do return(dict(standard,
+    types=dict(standard.types, text='text', decimal='numeric({0},{1})'),
+    raw_type='text',
+    evaluate_once='offset 0',
+    as_text='cast({0} as text)',
+    float_text='cast({0} as text)',
+    exact='({0} collate "C")',
+    same='(array[{0}] = array[{1}])',
+    among='{0} in (select unnest(array({1})))',
+    sha256="encode(sha256(convert_to({0}, 'UTF8')), 'hex')",
+    json_object='cast(json_build_object({0}) as text)',
+    json_field='(cast({0} as json) ->> {1})',
+    to_integer='case when cast({0} as numeric) between -9223372036854775808 and 9223372036854775807'
+               ~ ' then cast(cast({0} as numeric) as bigint) end',
+    to_float='case when cast({0} as numeric) = 0 then 0 when abs(cast({0} as numeric)) between 2.4703282292062328e-324'
+             ~ ' and 1.7976931348623158e308 then cast({0} as double precision) end',
+    without_exponent='cast(cast({0} as numeric) as text)',
+    decimal_text='cast(trim_scale({0}) as text)',
+    scientific="ltrim(to_char({0} + 0, '9.9999999999999999EEEE'))",
+    date_text='cast({0} as text)',
+    timestamp_text='cast({0} as text)',
+  )) %}
+{% endmacro %}
+
+
+{% macro postgres__matches(text, pattern) %}
+  {% do return('(' ~ text ~ ' collate "C" ~ ' ~ qgate.literal(pattern.get('postgres', pattern.re2)) ~ ')') %}
+{% endmacro %}
+
+
+{# Asked where a match starts, PostgreSQL tries each position in turn. One pass over the reversed text does not. #}
+{% macro postgres__match_span(text, pattern) %}
+  {% set start = '(length({0}) + 1 - regexp_instr(reverse({0}) collate "C", {1}, 1, 1, 1))'.format(text, qgate.literal(pattern.postgres_reversed)) %}
+  {% do return([start, '(regexp_instr({0} collate "C", {1}, {2} + 1, 1, 1) - 1)'.format(
+                text, qgate.literal(pattern.get('postgres', pattern.re2)), start)]) %}
+{% endmacro %}
+
+
+{% macro postgres__to_time(text, kind, zoned) %}
+  {% set real_day = '^(?:[0-9]{4}-(?:(?:0?[1-9]|1[0-2])-(?:0?[1-9]|1[0-9]|2[0-8])|(?:0?[13-9]|1[0-2])-(?:29|30)|(?:0?[13578]|1[02])-31)'
+                    ~ '|(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-0?2-29)(?:$|[ T])' %}
+  {% set utc = "cast(iso as timestamptz) at time zone 'UTC'" %}
+  {% set offset = " when iso ~ ':.*[Z+-]' then case when extract(year from " ~ utc ~ ') between 1 and 9999 then ' ~ utc ~ ' end' %}
+  {% do return("(select case when iso < '0001' or iso !~ '" ~ real_day ~ "' then null" ~ (offset if zoned else '')
+               ~ ' else cast(iso as ' ~ kind ~ ') end from (select ' ~ text ~ ' collate "C" as iso offset 0) as spelled)') %}
+{% endmacro %}
+
+
+{% macro postgres__plain(reading, expr, is_text) %}
+  {% set kind = reading.kind %}
+  {% set day = '[12][0-9]{3}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)' %}
+  {% if kind == 'decimal' %}
+    {% set whole = reading.precision - reading.scale %}
+    {% set pattern = '-?' ~ ('[0-9]{1,' ~ whole ~ '}' if whole else '0') ~ ('(?:[.][0-9]{1,' ~ reading.scale ~ '})?' if reading.scale else '') %}
+    {% set type = 'numeric({precision},{scale})'.format(**reading) %}
+  {% else %}
+    {% set pattern, type = {
+        'integer': ['-?[0-9]{1,18}', 'bigint'],
+        'float': ['-?[0-9]{1,20}(?:[.][0-9]{1,25})?', 'double precision'],
+        'boolean': ['(?:true|false|[01tf])', 'boolean'],
+        'date': [day, 'date'],
+        'timestamp': [day ~ '[ T](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?(?:Z|[+]00)?', 'timestamp'],
+    }[kind] %}
+  {% endif %}
+  {% set value = 'cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
+  {% do return([expr ~ ' collate "C" ~ \'^' ~ pattern ~ "$'", '(' ~ value ~ ' + 0)' if kind == 'float' else value]) %}
+{% endmacro %}
+
+
+{# Values that only PostgreSQL's own types can hold come back by their own spelling; a narrow type gets a range test. #}
+{% macro postgres__from_raw(column, text, strict) %}
+  {% set type = column.fact_type | lower %}
+  {% set cast = 'cast(' ~ text ~ ' as ' ~ column.fact_type ~ ')' %}
+  {% if not strict %}
+    {% set shape = {'uuid': '^[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$'}.get(type, '[^ ]') %}
+    {% do return('case when ' ~ qgate.matches(text, {'re2': shape}) ~ ' then ' ~ cast ~ ' end') %}
+  {% endif %}
+  {% set far = '^(?:-?infinity|(?:[1-9][0-9]{4}-DAY|(?:0{3}[1-9]|0[0-9]{2}[1-9]|[1-3][0-9]{3})-DAY BC))$' | replace('DAY',
+               '(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)'
+               ~ '(?: (?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?(?:[+-](?:0[0-9]|1[0-5])(?::[0-5][0-9]){0,2})?)?') %}
+  {% set own = {'float': '^(?:NaN|-?Infinity|-0)$', 'decimal': '^NaN$' if '(' in type else '^(?:NaN|-?Infinity|-?[0-9]{1,250}(?:[.][0-9]{1,250})?)$',
+                'date': far, 'timestamp': far}.get(column.kind) %}
+  {% set fits = {'smallint': 'n between -32768 and 32767', 'integer': 'n between -2147483648 and 2147483647',
+                 'real': 'n = 0 or abs(n) between 1e-45 and 3.4028235e38'}.get(type) %}
+  {% set value = 'cast(' ~ strict ~ ' as ' ~ column.fact_type ~ ')' if not fits else
+                 '(select cast(n as ' ~ type ~ ') from (select ' ~ strict ~ ' as n offset 0) as wide where ' ~ fits ~ ')' %}
+  {% if fits and column.kind == 'integer' %}{% set own = '^-?[0-9]{1,' ~ (4 if type == 'smallint' else 9) ~ '}$' %}{% endif %}
+  {% do return('case when ' ~ qgate.matches(text, {'re2': own}) ~ ' then ' ~ cast ~ ' else ' ~ value ~ ' end' if own else value) %}
+{% endmacro %}

@@ -1,0 +1,121 @@
+{# SQLite's value primitives. The qgate_* functions are added to each connection by the Python package.
+   They take text as a blob, and cost ten times as much as SQLite's own, which are therefore tried first. #}
+
+{% macro sqlite__dialect(standard) %}
+  {% do return(dict(standard,
+    dynamic_types=true,
+    max_precision=15,
+    types=dict(standard.types, text='text', integer='integer', decimal='real', float='real'),
+    raw_type='blob',
+    evaluate_once='limit -1 offset 0',
+    is_number="typeof({0}) in ('integer', 'real')",
+    integer_or="case typeof({0}) when 'integer' then {0} else {1} end",
+    as_text='cast({0} as text)',
+    float_text="case typeof({0}) when 'real' then qgate_digits({0}) else cast({0} as text) end",
+    exact='{0} collate binary',
+    trim='trim({0}, char(32, 9, 10, 13, 160))',
+    length='case when instr({0}, char(0)) then qgate_length(cast({0} as blob)) else length({0}) end',
+    bytes='length(cast({0} as blob))',
+    translate='qgate_translate(cast({0} as blob), {1}, {2})',
+    position='instr({1}, {0})',
+    same='({0} is {1})',
+    equal='({0} is {1})',
+    sha256='qgate_sha256(cast({0} as blob))',
+    json_object='json_object({0})',
+    json_field='(select value from json_each({0}) where key = {1})',
+    constant="'{0}'",
+    number_constant="qgate_to_float('{0}')",
+    to_integer='qgate_to_integer({0})',
+    to_decimal='qgate_to_float({0})',
+    to_float='qgate_to_float({0})',
+    without_exponent='{0}',
+    to_utc='{0}',
+    from_utc='{0}',
+    decimal_text="case when {0} is not null then rtrim(rtrim(printf('%.{1}f', {0}), '0'), '.') end",
+    whole_text='cast(cast({0} as integer) as text)',
+    scientific='qgate_scientific({0})',
+    date_text='{0}',
+    timestamp_text='{0}',
+    from_text={
+      'integer': 'cast({0} as integer)', 'decimal': 'qgate_to_float({0})', 'float': 'qgate_to_float({0})',
+      'boolean': "({0} = 'true')", 'date': '{0}', 'timestamp': '{0}',
+      'other': "case when cast(cast({0} as integer) as text) = {0} then cast({0} as integer)"
+               ~ " when cast({0} as real) = {0} then qgate_to_float({0}) else {0} end",
+    },
+  )) %}
+{% endmacro %}
+
+
+{% macro sqlite__matches(text, pattern) %}
+  {% set general = 'qgate_matches(cast(' ~ text ~ ' as blob), ' ~ qgate.literal(pattern.re2) ~ ')' %}
+  {% if 'globs' not in pattern %}{% do return(general) %}{% endif %}
+  {% set tests = [] %}
+  {% for glob in pattern.globs %}
+    {% do tests.append(text ~ ' glob ' ~ qgate.literal(glob) if glob is string else text ~ ' glob ' ~ qgate.literal(glob[0])
+                       ~ ' and substr(' ~ text ~ ', ' ~ glob[1] ~ ') not glob ' ~ qgate.literal(glob[2])) %}
+  {% endfor %}
+  {# GLOB stops reading at a NUL. #}
+  {% do return('case when instr(' ~ text ~ ', char(0)) then ' ~ general ~ ' else ' ~ tests | join(' or ') ~ ' end') %}
+{% endmacro %}
+
+
+{% macro sqlite__match_span(text, pattern) %}
+  {% set edge = 'qgate_match_edge(cast(' ~ text ~ ' as blob), ' ~ qgate.literal(pattern.re2) %}
+  {% do return([edge ~ ', 0)', edge ~ ', 1)']) %}
+{% endmacro %}
+
+
+{# A chain of replace() would overflow the parser's stack. #}
+{% macro sqlite__respelled(text, format) %}
+  {% do return('qgate_respell(' ~ text ~ ', ' ~ qgate.literal(tojson(format)) ~ ')') %}
+{% endmacro %}
+
+
+{% macro sqlite__to_time(text, kind, zoned) %}
+  {% do return(('substr(qgate_to_timestamp({0}), 1, 10)' if kind == 'date' else 'qgate_to_timestamp({0})').format(text)) %}
+{% endmacro %}
+
+
+{# Comparing a value with its own cast reads it as a number only if all of it is one. A cast to real is
+   exact up to four decimals. #}
+{% macro sqlite__plain(reading, expr, is_text) %}
+  {% set kind, scale = reading.kind, reading.get('scale') %}
+  {% set digits = "{0} not glob '*[^0-9.-]*'" %}
+  {% if kind == 'integer' %}
+    {% set test, value = "{0} collate binary in (cast(cast({0} as integer) as text), cast({0} as integer) || '.0')", 'cast({0} as integer)' %}
+    {% set test = test if is_text else "(typeof({0}) = 'integer' or typeof({0}) = 'text' and " ~ test ~ ')' %}
+  {% elif kind == 'decimal' %}
+    {% set value = '(cast({0} as real) + 0)' if scale <= 4 else '(round({0} * 1e' ~ scale ~ ') / 1e' ~ scale ~ ' + 0)' %}
+    {% set test = ('cast({0} as real)' if is_text else 'cast(cast({0} as text) as real)' if scale <= 4 else 'cast(' ~ value ~ ' as real)')
+                  ~ ' = {0} and length({0}) < 19 and ' ~ digits ~ " and {0} not glob '*." ~ '?' * (scale + 1) ~ "*'"
+                  ~ ' and abs({0}) < 1e' ~ (reading.precision - scale) %}
+  {% elif kind == 'float' %}
+    {% set test = "(typeof({0}) = 'real' and abs({0}) < 1e308 or cast({0} as real) = {0} and length({0}) < 40 and " ~ digits ~ ')' %}
+    {% set value = "case when typeof({0}) <> 'text' or length({0}) < 15 and {0} not glob '*.?????*' then cast({0} as real) + 0 else qgate_to_float({0}) end" %}
+  {% elif kind == 'boolean' %}
+    {% set test, value = "lower({0}) in ('1', '0', 'true', 'false', 'yes', 'no', 'y', 'n', 't', 'f')", "(lower({0}) in ('1', 'true', 'yes', 'y', 't'))" %}
+  {% elif kind == 'date' %}
+    {% set test, value = "date(julianday({0})) = {0} collate binary and {0} > '1000-'", '{0}' %}
+  {% else %}
+    {% set test = "datetime(julianday({0})) || 'Z' in (replace({0}, 'T', ' ') || 'Z', replace({0}, 'T', ' ')) and {0} > '1000-'" %}
+    {% set value = "substr(replace({0}, 'T', ' '), 1, 19)" %}
+  {% endif %}
+  {% do return([test.format(expr), value.format(expr)]) %}
+{% endmacro %}
+
+
+{# Any column can hold any value, so only text in a column of numbers needs converting. #}
+{% macro sqlite__from_raw(column, text, strict) %}
+  {% if column.kind not in ('integer', 'float') %}{% do return(text) %}{% endif %}
+  {% do return("case when typeof({0}) <> 'text' or trim({0}) = '' then {0} else {1} end".format(text, strict)) %}
+{% endmacro %}
+
+
+{# SQLite reads an unknown "name" as a text literal, but refuses an unknown `name`. #}
+{% macro sqlite__user_sql(text) %}
+  {% set pieces = [] %}
+  {% for piece in modules.re.split("('[^']*'|`[^`]*`|\\[[^]]*]|--.*|(?s:/[*].*?[*]/)|(?:\"[^\"]*\")+)", text) %}
+    {% do pieces.append('`' ~ piece[1:-1] | replace('""', '"') | replace('`', '``') ~ '`' if loop.index is even and piece[0] == '"' else piece) %}
+  {% endfor %}
+  {% do return(pieces | join) %}
+{% endmacro %}

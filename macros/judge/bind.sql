@@ -1,0 +1,97 @@
+{# Joins a gate's spec to its model's columns, and lists every reason that the gate can give. #}
+{% macro bind(spec, described) %}
+  {% set sql = qgate.dialect() %}
+  {% set actual = {} %}
+  {% for column in described %}{% do actual.setdefault(column.name | lower, column.name) %}{% endfor %}
+  {% for column in described %}{% do actual.update({(column.name, 'exactly'): column.name}) %}{% endfor %}
+
+  {% set required = spec.key + spec.columns | list + spec.rules | selectattr('column', 'defined') | map(attribute='column') | list %}
+  {% set others = [spec.batch, spec.order_by] + spec.keep + spec.rules | map(attribute='columns', default=[]) | sum(start=[]) %}
+  {% set found, missing, named = {}, [], {} %}
+  {% for name in (required + others) | select %}
+    {% set match = actual.get((name, 'exactly')) or actual.get(name | lower) %}
+    {% do found.update({name: match}) if match else missing.append(name) %}
+    {% do named.setdefault(match, []).append(name) %}
+  {% endfor %}
+
+  {% set columns, checks = [], [] %}
+  {% for source in described %}
+    {% set names = named.get(source.name, []) %}
+    {% set settings = spec.columns.get(names | select('in', spec.columns) | first | default(none), {}) %}
+    {% set column = qgate._bound_column(spec, source, settings, sql) %}
+    {% set rules = spec.rules | selectattr('column', 'in', names) | list %}
+    {% do column.update({
+        'index': loop.index,
+        'names': names | unique | list,
+        'in_key': names | select('in', spec.key) | list | length > 0,
+        'optional': settings.get('optional', false) or not names | select('in', required) | list,
+    }) %}
+    {% do columns.append(column) %}
+
+    {% set label = (names[0] if names else source.name) | replace(',', '_') | replace('@', '_') %}
+    {% set check = {'severity': 'quarantine', 'column': source.name, 'version': local_md5(tojson(column.reading, sort_keys=true))[:8]} %}
+    {% if column.kind != 'text' and (column.declared or not sql.dynamic_types or column.kind in ('integer', 'float')) %}
+      {% do checks.append(dict(check, name=label ~ '_type', type='type',
+                               description=source.name ~ ' is not a valid ' ~ (settings.type or column.fact_type | lower))) %}
+    {% endif %}
+    {# A key cannot load without a value, even where its rules only warn or do not apply. #}
+    {% set guards = rules | rejectattr('when', 'defined') | rejectattr('severity', 'eq', 'warn') | list if column.in_key else rules %}
+    {% if not column.optional and not guards %}
+      {% do checks.append(dict(check, name=label ~ '_missing', type='missing', description=source.name ~ ' is missing')) %}
+    {% endif %}
+    {% if spec.order_by in names and column.kind == 'text' %}
+      {% do exceptions.raise_compiler_error(spec.name ~ ': order_by column "' ~ source.name ~ '" is text, in which 9 comes after 10. '
+            ~ 'Declare its type under columns, such as ' ~ spec.order_by ~ ': timestamp') %}
+    {% endif %}
+  {% endfor %}
+
+  {% for rule in spec.rules %}
+    {% do checks.append({'name': rule.name, 'type': 'rule', 'severity': rule.severity, 'version': rule.version,
+                         'description': rule.description, 'column': found.get(rule.get('column'))}) %}
+  {% endfor %}
+  {% if '_malformed' in actual %}
+    {% do checks.append({'name': 'malformed_row', 'type': 'malformed', 'severity': 'quarantine', 'version': '1',
+                         'description': 'the line has too many or too few cells', 'column': actual['_malformed']}) %}
+  {% endif %}
+  {% set taken = {} %}
+  {% for check in checks %}
+    {% if taken.setdefault(check.name, check) is not sameas check %}
+      {% do exceptions.raise_compiler_error(spec.name ~ ': two checks would give the reason "' ~ check.name
+            ~ '". Rename the rule, or the column "' ~ taken[check.name].column ~ '".') %}
+    {% endif %}
+  {% endfor %}
+  {% do return({'columns': columns, 'checks': checks, 'missing': missing | unique | list}) %}
+{% endmacro %}
+
+
+{% macro _bound_column(spec, source, settings, sql) %}
+  {% set source_kind = qgate.kind_of(source.data_type) %}
+  {% set declared = 'type' in settings %}
+  {% set kind = settings.type.split('(')[0] if declared else source_kind %}
+  {% set reading = {'kind': kind, 'declared': declared} %}
+  {% set size = modules.re.findall('-?[0-9]+', settings.type if declared else source.data_type) | map('int') | list %}
+  {% if declared and kind == 'decimal' %}
+    {% do reading.update({'precision': size[0], 'scale': size[1]}) %}
+    {% if size[0] > sql.max_precision %}
+      {% do exceptions.raise_compiler_error(spec.name ~ ': column "' ~ source.name ~ '" is ' ~ settings.type ~ ', but '
+            ~ adapter.type() ~ ' keeps only ' ~ sql.max_precision ~ ' digits exactly. Lower the precision, or declare it as text.') %}
+    {% endif %}
+  {% endif %}
+
+  {# Formats and marks describe text. A natively typed value has only the engine's own spelling. #}
+  {% set native = none if sql.dynamic_types else source_kind %}
+  {% set spellings = ['missing'] + ([] if native in ('date', 'timestamp') else ['formats'])
+                     + ([] if native in ('integer', 'decimal', 'float') else ['decimal_mark', 'thousands']) %}
+  {% for name in spellings if name in settings %}{% do reading.update({name: settings[name]}) %}{% endfor %}
+  {% if native == 'float' and declared and kind in ('integer', 'decimal') %}{% do reading.update({'exponent': true}) %}{% endif %}
+
+  {% do return({
+      'name': source.name,
+      'quoted': qgate.quote(source.name),
+      'kind': kind,
+      'declared': declared,
+      'source_type': source.data_type,
+      'fact_type': sql.types[kind].format(*size) if declared else source.data_type,
+      'reading': reading,
+  }) %}
+{% endmacro %}

@@ -1,0 +1,102 @@
+{# Every row's converted values and reasons, in three steps: convert, check, sum up.
+   While it is checked, a row has its converted values under the columns' own names, for `sql` and `when`. #}
+{% macro judged(gate, rows, carry=[]) -%}
+  {%- set sql = qgate.dialect() %}
+  {%- set checked = qgate._checked(gate, sql) %}
+  {%- set kept = carry | reject('eq', 'seq') | list + ['seq'] %}
+  {%- set warning = checked.flags | selectattr('severity', 'eq', 'warn') | list %}
+  {%- set blocking = checked.flags | rejectattr('severity', 'eq', 'warn') | list %}
+  {%- set breaking = blocking | selectattr('breaks_key') | map(attribute='name') | list %}
+  {%- for column in gate.columns if column.in_key and not column.optional %}
+    {%- do breaking.append('not ' ~ qgate._present(dict(column, source_type=sql.raw_type), 'r' ~ column.index, sql)) %}
+  {%- endfor %}
+  {%- set ord = namespace(sql='cast(null as ' ~ sql.types.integer ~ ')') %}
+  {%- for column in gate.columns if gate.order_by in column.names %}
+    {%- set failures = blocking | selectattr('voids', 'in', (column.name, '*')) | map(attribute='name') | list %}
+    {%- set present = qgate._present(dict(column, source_type=column.fact_type, reading={}), 'v' ~ column.index, sql) %}
+    {%- set ord.sql = 'case when ' ~ ([present] + failures) | join(' and not ') ~ ' then v' ~ column.index ~ ' end' %}
+  {%- endfor %}
+select
+  {{ kept | join(', ') }},
+  {% for column in gate.columns %}r{{ column.index }}, {% endfor %}
+  {% for column in gate.columns %}v{{ column.index }}, {% endfor %}
+  {{ qgate._reasons(blocking, sql) }} as reasons,
+  {{ qgate._reasons(warning, sql) }} as warnings,
+  case when {{ breaking | join(' or ') or 'false' }} then 1 else 0 end as broken,
+  {{ ord.sql }} as ord,
+  {% if checked.details %}'{' || nullif(substr({{ qgate._concat(checked.details, sql) }}, 2), '') || '}'{% else %}{{ qgate.literal(none) }}{% endif %} as details
+from (
+  select
+    {%- for flag in checked.flags %}
+    {{ flag.fails }} as {{ flag.name }},
+    {%- endfor %}
+    {%- for column in gate.columns %}
+    _qg_r{{ column.index }} as r{{ column.index }}, {{ column.quoted }} as v{{ column.index }},
+    {%- endfor %}
+    {% for name in kept %}_qg_{{ name }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+  from (
+    select
+      {%- for column in gate.columns %}
+      r{{ column.index }} as _qg_r{{ column.index }}, {{ qgate._value_of_raw(column, 'r' ~ column.index, sql) }} as {{ column.quoted }},
+      {%- endfor %}
+      {% for name in kept %}{{ name }} as _qg_{{ name }}{{ ', ' if not loop.last }}{% endfor %}
+    from {{ rows }} as raw_rows {{ sql.evaluate_once }}
+  ) as converted
+  {{ checked.joins | join('\n  ') }} {{ sql.evaluate_once }}
+) as checked
+{%- endmacro %}
+
+
+{# 'a,b', or NULL. Most rows fail nothing, and for them no text is built. #}
+{% macro _reasons(flags, sql) %}
+  {% set parts = [] %}
+  {% for flag in flags %}{% do parts.append('case when ' ~ flag.name ~ ' then ' ~ qgate.literal(',' ~ flag.reason) ~ " else '' end") %}{% endfor %}
+  {% do return(qgate.literal(none) if not parts else 'case when ' ~ flags | map(attribute='name') | join(' or ')
+               ~ ' then substr(' ~ qgate._concat(parts, sql) ~ ', 2) end') %}
+{% endmacro %}
+
+
+{# For each check, a flag that is true when the row fails it, and never NULL. #}
+{% macro _checked(gate, sql) %}
+  {% set flags, joins, details, columns, rules = [], [], [], {}, {} %}
+  {% for column in gate.columns %}{% do columns.update({column.name: column}) %}{% endfor %}
+  {% for rule in gate.rules %}{% do rules.update({rule.name: rule}) %}{% endfor %}
+  {% set malformed = gate.checks | selectattr('type', 'eq', 'malformed') | map(attribute='column') | first %}
+
+  {% for check in gate.checks %}
+    {% set column, rule, name = columns.get(check.column), rules.get(check.name, {}), '_qg_fails' ~ loop.index %}
+    {% set present = column and qgate._present(dict(column, source_type=sql.raw_type), '_qg_r' ~ column.index, sql) %}
+    {% set branches = ['when _qg_r' ~ columns[malformed].index ~ ' is not null then ' ~ (check.type == 'malformed') | lower] if malformed else [] %}
+    {% if check.type == 'type' %}
+      {% do branches.append('when ' ~ column.quoted ~ ' is null then ' ~ present) %}
+    {% elif check.type == 'missing' %}
+      {% do branches.append('when ' ~ (column.quoted ~ ' is null and ' if column.declared else '') ~ 'not ' ~ present ~ ' then true') %}
+    {% elif check.type == 'rule' %}
+      {% if 'when' in rule %}{% do branches.append('when not coalesce(' ~ qgate.user_sql(rule.when) ~ ', false) then false') %}{% endif %}
+      {% if column %}
+        {% set needed = not column.optional or rule.type == 'not_null' %}
+        {% if not column.declared %}{% do branches.append('when not ' ~ present ~ ' then ' ~ needed | lower) %}{% endif %}
+        {% do branches.append('when ' ~ column.quoted ~ ' is null then ' ~ ('not ' ~ present if needed and column.declared else 'false')) %}
+      {% endif %}
+      {% set unique = qgate._unique(gate, rule, loop.index, sql) if rule.type == 'unique' else none %}
+      {% do joins.append(unique['join']) if unique %}
+      {% set passes = unique.passes if unique else qgate._passes(gate, rule, column, column and column.quoted, sql) %}
+      {% do branches.append('when ' ~ passes ~ ' then false') %}
+      {% set detail = column and qgate._detail(rule, column, 'v' ~ column.index, sql) %}
+      {% if detail %}
+        {% set found = '' if rule.type == 'score' else ' and ' ~ qgate._present(dict(column, source_type=sql.raw_type), 'r' ~ column.index, sql) %}
+        {% do details.append('case when ' ~ name ~ found ~ ' then ' ~ qgate.literal(',' ~ tojson(rule.name) ~ ':') ~ ' || ' ~ detail ~ " else '' end") %}
+      {% endif %}
+    {% endif %}
+    {% do flags.append({
+        'name': name,
+        'reason': check.name,
+        'severity': check.severity,
+        'fails': 'case ' ~ branches | join(' ') ~ ' else ' ~ (check.type == 'rule') | lower ~ ' end',
+        'voids': '*' if check.type == 'malformed' else none if rule.get('type') == 'unique' else check.column,
+        'breaks_key': check.type == 'malformed' or (column and column.in_key
+                      and rule.get('type', 'not_null') in ('not_null', 'regex', 'format', 'length', 'range', 'enum')),
+    }) %}
+  {% endfor %}
+  {% do return({'flags': flags, 'joins': joins, 'details': details}) %}
+{% endmacro %}

@@ -1,0 +1,109 @@
+{# What judging needs from an engine. An engine's file overrides the entries and macros that differ. #}
+
+{# One table of SQL templates, as dbt compiles each macro, and looks up each dispatch, anew in every process. #}
+{% macro dialect() %}
+  {% do return(adapter.dispatch('dialect', 'qgate')({
+    'dynamic_types': false,
+    'max_precision': 38,
+    'types': {'text': 'varchar', 'integer': 'bigint', 'decimal': 'decimal({0},{1})', 'float': 'double precision',
+              'boolean': 'boolean', 'date': 'date', 'timestamp': 'timestamp'},
+    'raw_type': 'varchar',
+    'evaluate_once': '',
+    'as_text': 'cast({0} as varchar)',
+    'float_text': 'cast({0} as varchar)',
+    'exact': '{0}',
+    'trim': "trim({0}, ' ' || chr(9) || chr(10) || chr(13) || chr(160))",
+    'length': 'length({0})',
+    'concat': '({0})',
+    'bytes': 'octet_length({0})',
+    'translate': 'translate({0}, {1}, {2})',
+    'position': 'strpos({1}, {0})',
+    'same': '({0} is not distinct from {1})',
+    'equal': '({0} is not distinct from {1})',
+    'among': '{0} in ({1})',
+    'sha256': 'sha256({0})',
+    'json_object': 'cast(json_object({0}) as varchar)',
+    'json_field': 'json_extract_string({0}, {2})',
+    'replace_match': 'regexp_replace({0}, {1}, {2})',
+    'constant': "cast('{0}' as {1})",
+    'to_integer': 'try_cast({0} as bigint)',
+    'to_decimal': 'cast({0} as {1})',
+    'to_float': "case when isfinite(try_cast({0} as double precision)) and (try_cast({0} as double precision) <> 0"
+                ~ " or ltrim(split_part(upper({0}), 'E', 1), '+-0.') = '') then cast({0} as double precision) + 0 end",
+    'without_exponent': 'case when cast(cast(try_cast({0} as decimal(38,{1})) as varchar) as double precision)'
+                        ~ ' = try_cast({0} as double precision) then cast(try_cast({0} as decimal(38,{1})) as varchar) end',
+    'to_utc': "({0} at time zone 'UTC')",
+    'from_utc': "({0} at time zone 'UTC')",
+    'decimal_text': "rtrim(rtrim(cast({0} as varchar), '0'), '.')",
+    'scientific': "printf('%.16e', {0} + 0)",
+    'date_text': 'cast({0} as varchar)',
+    'timestamp_text': 'cast({0} as varchar)',
+  })) %}
+{% endmacro %}
+
+{% macro default__dialect(standard) %}{% do return(standard) %}{% endmacro %}
+
+
+{# Whether text matches a pattern, given as the forms that the compiler works out. #}
+{% macro matches(text, pattern) %}{% do return(adapter.dispatch('matches', 'qgate')(text, pattern)) %}{% endmacro %}
+
+{% macro default__matches(text, pattern) %}
+  {% do return('regexp_matches(' ~ text ~ ', ' ~ qgate.literal(pattern.re2) ~ ')') %}
+{% endmacro %}
+
+
+{# [start, end] of the leftmost, longest match, in characters from 0. Asked only of text that matches. #}
+{% macro match_span(text, pattern) %}{% do return(adapter.dispatch('match_span', 'qgate')(text, pattern)) %}{% endmacro %}
+
+{% macro default__match_span(text, pattern) %}{% do qgate._unsupported('match_span') %}{% endmacro %}
+
+
+{# Text that matches a date format's pattern, respelled as to_time reads it. #}
+{% macro respelled(text, format) %}{% do return(adapter.dispatch('respelled', 'qgate')(text, format)) %}{% endmacro %}
+
+{% macro default__respelled(text, format) %}
+  {% set iso = qgate.dialect().replace_match.format(text, qgate.literal(format.pattern), qgate.literal(format.template)) %}
+  {% set steps = format.get('replace', []) %}
+  {% set ends = [] %}
+  {% for old, new in steps %}{% do ends.append(", '" ~ old ~ "', '" ~ new ~ "')") %}{% endfor %}
+  {% do return('replace(' * steps | length ~ 'upper(' ~ iso ~ ')' ~ ends | join if steps else iso) %}
+{% endmacro %}
+
+
+{# A date or UTC timestamp from `Y-m-d[ H:M[:S[.f]][offset]]`, whose leading zeros may be absent.
+   NULL, never an error, for a day that does not exist or a year outside 1 to 9999. #}
+{% macro to_time(text, kind, zoned) %}{% do return(adapter.dispatch('to_time', 'qgate')(text, kind, zoned)) %}{% endmacro %}
+
+{% macro default__to_time(text, kind, zoned) %}{% do qgate._unsupported('to_time') %}{% endmacro %}
+
+
+{# [test, value] for the usual spelling of a type: where the cheap test holds, the cheap value is what the
+   full conversion gives. None if the engine has no such short cut. `is_text`: the source holds only text. #}
+{% macro plain(reading, expr, is_text) %}{% do return(adapter.dispatch('plain', 'qgate')(reading, expr, is_text)) %}{% endmacro %}
+
+{% macro default__plain(reading, expr, is_text) %}{% do return(none) %}{% endmacro %}
+
+
+{# An undeclared column's value, back from its raw form. `strict` is the text converted by the column's kind, if it has one. #}
+{% macro from_raw(column, text, strict) %}{% do return(adapter.dispatch('from_raw', 'qgate')(column, text, strict)) %}{% endmacro %}
+
+{# try_cast rounds and guesses, so it is trusted only with the engine's own spelling. #}
+{% macro default__from_raw(column, text, strict) %}
+  {% set lenient = 'try_cast(' ~ text ~ ' as ' ~ column.fact_type ~ ')' %}
+  {% do return(lenient if not strict else 'case when ' ~ qgate.raw(column, lenient) ~ ' = ' ~ text ~ ' then ' ~ lenient
+               ~ ' else try_cast(' ~ strict ~ ' as ' ~ column.fact_type ~ ') end') %}
+{% endmacro %}
+
+
+{# SQL that a user wrote, made safe to place inside ours. #}
+{% macro user_sql(text) %}
+  {% do return('(' ~ adapter.dispatch('user_sql', 'qgate')(text) ~ ('\n)' if '--' in text else ')')) %}
+{% endmacro %}
+
+{% macro default__user_sql(text) %}{% do return(text) %}{% endmacro %}
+
+
+{% macro _unsupported(primitive) %}
+  {% do exceptions.raise_compiler_error('qgate does not support ' ~ adapter.type() ~ ': it has no macro '
+                                        ~ adapter.type() ~ '__' ~ primitive ~ '.') %}
+{% endmacro %}

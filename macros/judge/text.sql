@@ -1,0 +1,59 @@
+{# Small pieces of SQL that the whole package shares. #}
+
+{% macro literal(text) %}
+  {% if text is none %}{% do return('cast(null as ' ~ qgate.text_type() ~ ')') %}{% endif %}
+  {% if '\0' in text | string %}
+    {% do exceptions.raise_compiler_error('qgate: a name, value or note holds a NUL character. Remove it.') %}
+  {% endif %}
+  {% do return("'" ~ text | string | replace("'", "''") ~ "'") %}
+{% endmacro %}
+
+{% macro quote(name) %}{% do return('"' ~ name | replace('"', '""') ~ '"') %}{% endmacro %}
+
+{% macro text_type() %}{% do return(qgate.dialect().types.text) %}{% endmacro %}
+
+{% macro raw_type() %}{% do return(qgate.dialect().raw_type) %}{% endmacro %}
+
+{% macro as_text(expr) %}{% do return(qgate.dialect().as_text.format(expr)) %}{% endmacro %}
+
+{# Null-safe equality that can hash-join. #}
+{% macro same(a, b) %}{% do return(qgate.dialect().same.format(a, b)) %}{% endmacro %}
+
+{# From 1; 0 if absent. #}
+{% macro position_of(needle, haystack) %}{% do return(qgate.dialect().position.format(needle, haystack)) %}{% endmacro %}
+
+{% macro sha256(expr) %}{% do return(qgate.dialect().sha256.format(expr)) %}{% endmacro %}
+
+
+{# JSON text from [[name, text expression], ...]. #}
+{% macro json_object(pairs) %}
+  {% set sql = qgate.dialect() %}
+  {% set parts = [] %}
+  {# Engines limit a function's arguments, so a wide object is joined from several. #}
+  {% for chunk in pairs | batch(40) %}
+    {% set arguments = [] %}
+    {% for name, expr in chunk %}{% do arguments.extend([qgate.literal(name), expr]) %}{% endfor %}
+    {% set object = sql.json_object.format(arguments | join(', ')) %}
+    {% if loop.length == 1 %}{% do return(object) %}{% endif %}
+    {% do parts.append('substr(' ~ object ~ ', 2, length(' ~ object ~ ') - 2)') %}
+  {% endfor %}
+  {% do return("('{' || " ~ parts | join(" || ',' || ") ~ " || '}')" if parts else "'{}'") %}
+{% endmacro %}
+
+
+{% macro json_field(expr, name) %}
+  {% set pointer = '/' ~ name | replace('~', '~0') | replace('/', '~1') %}
+  {% do return(qgate.dialect().json_field.format(expr, qgate.literal(name), qgate.literal(pointer))) %}
+{% endmacro %}
+
+
+{# text, integer, decimal, float, boolean, date, timestamp or other, from an engine's name for a type. #}
+{% macro kind_of(data_type) %}
+  {% set found = modules.re.fullmatch(
+      '(?:(?P<text>text|string|citext|clob|bpchar|n?(?:var)?char|character(?: varying)?)'
+      ~ '|(?P<integer>u?(?:tiny|small|medium|big|huge)?int(?:eger|[248])?)|(?P<decimal>decimal|numeric)'
+      ~ '|(?P<float>real|float[48]?|double(?: precision)?)|(?P<boolean>bool(?:ean)?)|(?P<date>date)'
+      ~ '|(?P<timestamp>datetime|timestamp(?:tz|_s|_ms|_ns)?)) ?(?:\\([0-9, -]*\\))?(?: with(?:out)? time zone)?',
+      (data_type or '') | lower) %}
+  {% do return(found.lastgroup if found else 'other') %}
+{% endmacro %}
