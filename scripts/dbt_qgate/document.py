@@ -65,12 +65,13 @@ class Document:
         return gates if isinstance(gates, dict) else {}
 
 
-def read_document(project_dir: Path) -> Document:
+def read_document(project_dir: Path, draft: bytes | None = None) -> Document:
+    """The project's expectations, or what they would be if expectations.yml held `draft`."""
     if not (project_dir / EXPECTATIONS).exists():
         if (project_dir / "expectations.yaml").exists():
             raise InputError(f"expectations.yaml: qgate reads {EXPECTATIONS}. Rename the file.")
         raise InputError(f"{project_dir} has no {EXPECTATIONS}. Write one, or start with `qgate init`.")
-    document = Document(_read(project_dir, EXPECTATIONS, EXPECTATIONS))
+    document = Document(_parse(EXPECTATIONS, draft or _read(project_dir / EXPECTATIONS, EXPECTATIONS)))
     rules_by_file: dict[str, Any] = {}
     for gate in document.gates.values():
         if isinstance(gate, _Mapping) and isinstance(name := gate.get("rules"), str) and name:
@@ -81,7 +82,7 @@ def read_document(project_dir: Path) -> Document:
 
 
 def _read_rules(project_dir: Path, name: str, place: str) -> Any:
-    content = _read(project_dir, name, f'{place}: rules file "{name}"')
+    content = _parse(name, _read(project_dir / name, f'{place}: rules file "{name}"'))
     if isinstance(content, _Mapping):
         for key in content:
             if key != "rules":
@@ -94,8 +95,7 @@ def _read_rules(project_dir: Path, name: str, place: str) -> Any:
     return content
 
 
-def _read(project_dir: Path, name: str, subject: str) -> Any:
-    path = project_dir / name
+def _read(path: Path, subject: str) -> bytes:
     try:
         if not path.is_file():
             raise InputError(
@@ -103,10 +103,13 @@ def _read(project_dir: Path, name: str, subject: str) -> Any:
             )
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{subject}: the file is larger than the limit of {MAX_BYTES:,} bytes.")
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{subject}: cannot be read: {error.strerror}.") from None
-    if path.suffix.lower() == ".json":
+
+
+def _parse(name: str, content: bytes) -> Any:
+    if name.lower().endswith(".json"):
         content = _SURROGATE_PAIR.sub(
             lambda m: json.loads(b'"%s"' % m[1]).encode() if m[1] else m[0], content
         )

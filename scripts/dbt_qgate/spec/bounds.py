@@ -1,19 +1,15 @@
-"""Checks that a rule's bounds fit its column and leave room for a value."""
+"""Checks that a rule's bounds and values fit its column."""
 
-import math
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any
 
+from dbt_qgate.judging.constants import constant
 from dbt_qgate.spec.models import RULE_SETTINGS, Column, Rule
 from dbt_qgate.spec.problems import Problem
 
 _BOUNDS = ("min", "above", "max", "below")
-_NUMBER = r"[+-]?([0-9]{1,60}(\.[0-9]{0,60})?|\.[0-9]{1,60})([eE][+-]?[0-9]{1,3})?"
-_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
-_TIMESTAMP = _DATE + r"([T ][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]{1,6})?)?(Z|[+-][0-9]{2}:[0-9]{2})?)?"
 _EXPECTED = {
     "length": "a whole number of characters",
     "integer": "a whole number of 64 bits, as the column is an integer",
@@ -41,11 +37,21 @@ def bound_problems(rule: Rule, column: Column) -> Iterator[Problem]:
     for name, value in values.items():
         if value is None:
             expected = _EXPECTED.get(kind or "", "a number, such as 1250.5")
-            if kind is None and re.match(_DATE, written[name]):
+            if kind is None and _parse(written[name], "timestamp"):
                 expected = f'a number. To compare dates, declare "{rule.column}" as date or timestamp'
             yield Problem([name], f'{name}: "{written[name][:80]}" is not {expected}')
     if None not in values.values():
         yield from _order_problems(values)
+
+
+def value_problems(rule: Rule, column: Column) -> Iterator[Problem]:
+    if column.type is None or column.type == "text":
+        return
+    for index, value in enumerate(rule.values or []):
+        try:
+            constant(value, column.type)
+        except ValueError as error:
+            yield Problem(["values", index], f"values: {error}")
 
 
 def _order_problems(values: dict[str, Any]) -> Iterator[Problem]:
@@ -60,21 +66,13 @@ def _order_problems(values: dict[str, Any]) -> Iterator[Problem]:
             yield Problem([upper[0]], f'no value lies between "{lower[0]}" and "{upper[0]}"')
 
 
-def _parse(text: str, kind: str | None) -> Decimal | date | None:
+def _parse(text: str, kind: str | None) -> Decimal | str | None:
     """The bound as a value that can be ordered, or None when it does not fit."""
-    if kind in ("date", "timestamp"):
-        if not re.fullmatch(_DATE if kind == "date" else _TIMESTAMP, text):
-            return None
-        try:
-            moment = datetime.fromisoformat(text)
-            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-        except (ValueError, OverflowError):
-            return None
     if kind == "length":
         return Decimal(text) if re.fullmatch(r"[0-9]{1,9}", text) else None
-    if not re.fullmatch(_NUMBER, text) or not math.isfinite(float(text)):
+    try:
+        # A decimal's bound may be finer or wider than the column.
+        spelling = constant(text, kind if kind in _EXPECTED else "float")
+    except ValueError:
         return None
-    number = Decimal(text)
-    if kind == "integer" and not (-(2**63) <= number < 2**63 and number == int(number)):
-        return None
-    return number
+    return spelling if kind in ("date", "timestamp") else Decimal(text.strip())

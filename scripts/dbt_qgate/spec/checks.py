@@ -5,7 +5,7 @@ import zoneinfo
 from collections.abc import Iterable, Iterator
 
 from dbt_qgate.judging import check_format, check_pattern
-from dbt_qgate.spec.bounds import bound_problems
+from dbt_qgate.spec.bounds import bound_problems, value_problems
 from dbt_qgate.spec.models import COMMON_RULE_SETTINGS, RULE_SETTINGS, Column, Gate, Rule
 from dbt_qgate.spec.problems import Problem, suggest
 
@@ -129,7 +129,8 @@ def _rule_problems(gate_name: str, gate: Gate, rule: Rule) -> Problems:
         except ValueError as error:
             yield Problem(["pattern"], f"pattern: {error}")
     if rule.column:
-        yield from bound_problems(rule, gate.column(rule.column))
+        yield from bound_problems(rule, column := gate.column(rule.column))
+        yield from value_problems(rule, column)
     if rule.type == "unique" and bool(rule.column) == bool(rule.columns):
         yield Problem([], 'type unique needs either "column" or "columns"')
     for index, name in repeats(rule.columns or []):
