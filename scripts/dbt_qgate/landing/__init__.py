@@ -1,0 +1,147 @@
+"""Lands files as text in a dbt source's table, one batch each."""
+
+import hashlib
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from dbt_qgate import bulk
+from dbt_qgate.errors import InputError, QgateError
+from dbt_qgate.files import MALFORMED, Table, open_table
+from dbt_qgate.landing.hints import spelling_hints
+from dbt_qgate.landing.shape import Shape, shape_of
+from dbt_qgate.landing.tables import BATCH, ROW, SourceTable
+from dbt_qgate.output import cell, progress
+from dbt_qgate.warehouse import Project, Session
+
+__all__ = ["Landed", "SourceTable", "load", "spelling_hints", "stage_file"]
+
+
+@dataclass(frozen=True)
+class Landed:
+    file: str
+    batch: int
+    rows: int
+    already_landed: bool = False
+    """The same content landed before, as `batch`, and nothing was written now."""
+    malformed: int = 0
+    new_columns: list[str] = field(default_factory=list)
+    """Columns added to a table that existed."""
+    hints: list[str] = field(default_factory=list)
+    """The `spelling_hints` of the gates that read the source."""
+
+    def __str__(self) -> str:
+        name = cell(Path(self.file).name)
+        if self.already_landed:
+            return f"{name}: already landed as batch {self.batch}; nothing was added."
+        notes = [f"{name}: landed {self.rows:,} row{'s' * (self.rows != 1)} as batch {self.batch}"]
+        if self.malformed:
+            notes.append(f"{self.malformed:,} of them did not fit the header, kept whole in {MALFORMED}")
+        if self.new_columns:
+            notes.append(f"new columns: {cell(', '.join(self.new_columns))}")
+        return "; ".join(notes) + "."
+
+
+def load(project: Project, source: str, files: Sequence[Path | str]) -> list[Landed]:
+    """Lands each file in the table of the source `SOURCE.TABLE`, in order, whole or not at all.
+
+    A bad file ends the load, so that batches keep the files' order; the error says what had landed.
+    """
+    paths = [Path(file).absolute() for file in files]
+    landed: list[Landed] = []
+    with progress("Reading the project") as show, project.session() as session:
+        node = session.source(source)
+        table, shape = SourceTable(session, node), shape_of(session, node)
+        for number, path in enumerate(paths):
+            try:
+                landed.append(_land(table, shape, path, show))
+            except QgateError as error:
+                if len(paths) == 1:
+                    raise
+                raise type(error)(f"{error}\n{_account(landed, paths[number:])}") from None
+    return landed
+
+
+def stage_file(session: Session, source: Any, path: Path | str) -> str:
+    """Puts a file in a temporary table, as `load` would land it next, and returns that table's name.
+
+    `source` is `SOURCE.TABLE`, or dbt's node of it. The table lasts as long as the session.
+    """
+    node = session.source(source) if isinstance(source, str) else source
+    table, shape = SourceTable(session, node), shape_of(session, node)
+    existing = table.columns()
+    file = open_table(path, shape.expected(existing))
+    new = shape.new_columns(file, existing)
+    table.check_names(path, new)
+    name = f"qgate_staged_{uuid.uuid4().hex[:12]}"
+    columns = list(dict.fromkeys([*existing, *new, BATCH, ROW]))
+    session.query(f"create temporary table {name} ({table.definitions(columns)})")
+    with progress(f"Reading {file.path.name}") as show:
+        _fill(table, name, columns, file, table.next_batch(existing), show)
+    return name
+
+
+def _land(table: SourceTable, shape: Shape, path: Path, show: Callable[[str], None]) -> Landed:
+    show(f"Reading {path.name}")
+    open_table(path, shape.spellings)  # Says what is wrong with a file before the table is locked.
+    before = path.stat()
+    with path.open("rb") as content:
+        sha256 = hashlib.file_digest(content, "sha256").hexdigest()
+
+    table.lock()
+    if not (existing := table.columns()):
+        table.forget_files()
+    if known := table.find_file(sha256):
+        return Landed(str(path), known["batch"], known["row_count"], already_landed=True)
+    file = open_table(path, shape.expected(existing))
+    new = shape.new_columns(file, existing)
+    table.check_names(path, new)
+    batch = table.next_batch(existing)
+    table.add_columns(existing, new)
+    rows, malformed = _fill(table, table.name, existing, file, batch, show)
+    if BATCH not in existing:
+        table.index_batches()
+    table.record_file(sha256, path.name, batch, rows)
+    hints = [hint for gate in shape.gates.values() for hint in spelling_hints(gate, path)]
+    if (before.st_size, before.st_mtime_ns) != (path.stat().st_size, path.stat().st_mtime_ns):
+        raise InputError(f"{path}: the file changed while it was read. Load it again once it is complete.")
+    table.session.commit()
+    added = new if existing else []
+    return Landed(str(path), batch, rows, False, malformed, added, list(dict.fromkeys(hints)))
+
+
+def _fill(
+    table: SourceTable, name: str, existing: list[str], file: Table, batch: int, show: Callable[[str], None]
+) -> tuple[int, int]:
+    """Inserts the file into the table called `name`. Returns how many rows, and how many are malformed."""
+    rows = malformed = 0
+
+    def numbered() -> Iterator[pa.RecordBatch]:
+        nonlocal rows, malformed
+        for some in file.batches():
+            count = len(some)
+            malformed += count - some[MALFORMED].null_count
+            some = some if malformed else some.drop_columns(MALFORMED)
+            some = some.append_column(BATCH, pa.repeat(batch, count))
+            yield some.append_column(ROW, pa.array(range(rows + 1, rows + count + 1), pa.int64()))
+            rows += count
+            show(f"{file.path.name}: {rows:,} rows")
+
+    for columns, batches in groupby(numbered(), lambda some: list(some.schema.names)):
+        if MALFORMED in columns and MALFORMED not in existing:
+            table.session.query(f"alter table {name} add column {table.definitions([MALFORMED])}")
+        bulk.insert(table.session, name, columns, batches)
+    if not rows:
+        raise InputError(f"{file.path}: the file is empty: it has a header but no rows. Nothing was landed.")
+    return rows, malformed
+
+
+def _account(landed: Iterable[Landed], rest: Sequence[Path]) -> str:
+    lines = [*map(str, landed), f"{rest[0].name}: not landed."]
+    lines += [f"{path.name}: not tried, so that the files keep their order." for path in rest[1:]]
+    return "\n".join(["", *lines])

@@ -1,0 +1,96 @@
+"""Advice for a file that spells dates or numbers in a way that its gate does not declare."""
+
+import re
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from dbt_qgate.files import open_table, spelling
+from dbt_qgate.spec import Column, Gate
+
+_SAMPLE_ROWS = 2000
+# Fewer misfits than this are bad values, not a spelling.
+_LEAST_SHARE = 0.1
+_SERIAL_DATE = re.compile(r"[2-6][0-9]{4}(\.[0-9]+)?")
+
+_Advice = tuple[str, list[dict[str, Any]]]
+"""A cause, and the column settings that would each remove it."""
+
+
+def spelling_hints(gate: Gate, path: Path | str) -> list[str]:
+    """One message for each such column, with the line to write. It reads the file's first rows only."""
+    table = open_table(path, list(gate.columns))
+    rows = list(islice(table.rows(), _SAMPLE_ROWS))
+    hints = []
+    for name, column in gate.columns.items():
+        cells = ((row.values.get(name) or "").strip() for row in rows)
+        values = [cell for cell in cells if cell and cell not in column.missing]
+        advice = None
+        if values and column.kind in ("date", "timestamp"):
+            advice = _date_advice(column, column.kind, values)
+        elif values and column.kind in ("integer", "decimal", "float"):
+            advice = _number_advice(column, values)
+        if advice:
+            hints.append(f"{table.path.name}: column {name} {_message(name, column, *advice)}")
+    return hints
+
+
+def _message(name: str, column: Column, cause: str, choices: list[dict[str, Any]]) -> str:
+    lines = [f"{cause}. In expectations.yml, write{' one of' * (len(choices) > 1)}:" if choices else cause]
+    for choice in choices:
+        settings = column.model_copy(update=choice).model_dump(exclude_defaults=True)
+        lines.append(f"  {spelling.as_yaml(name)}: {spelling.as_yaml(settings)}")
+    return "\n".join(lines)
+
+
+def _date_advice(column: Column, kind: str, values: list[str]) -> _Advice | None:
+    misfits = [value for value in values if not spelling.fits_date(value, kind, column.formats)]
+    least = _LEAST_SHARE * len(values)
+
+    def formats_for(kind: str) -> list[list[str]]:
+        choices = spelling.date_formats(values, kind)
+        helped = (sum(spelling.fits_date(value, kind, found) for value in misfits) for found in choices)
+        return (
+            [_with_declared(column, kind, found) for found in choices]
+            if max(helped, default=0) >= least
+            else []
+        )
+
+    if len(misfits) < least:
+        return None
+    cause = "has dates that the gate does not read"
+    if not (choices := formats_for(kind)) and kind == "date":
+        cause, kind = "has times of day, which a date would lose", "timestamp"
+        choices = formats_for(kind)
+    if choices:
+        doubt = ", and the file does not show whether the day or the month comes first" * (len(choices) > 1)
+        return cause + doubt, [{"type": kind, "formats": formats} for formats in choices]
+    if sum(bool(_SERIAL_DATE.fullmatch(value)) for value in misfits) >= least:
+        return "looks like a spreadsheet's day numbers. Format those cells as dates, and save it again.", []
+    return None
+
+
+def _with_declared(column: Column, kind: str, found: list[str]) -> list[str]:
+    """Earlier files must still read, unless they would have the day and month the other way round."""
+    declared = column.formats or ["%Y-%m-%d" if kind == "date" else "%Y-%m-%d %H:%M:%S"]
+    kept = [old for old in declared if not any(spelling.swaps_day_and_month(old, new) for new in found)]
+    return list(dict.fromkeys(kept + found))
+
+
+def _number_advice(column: Column, values: list[str]) -> _Advice | None:
+    def fitting(marks: spelling.Marks) -> int:
+        return sum(spelling.fits_number(value, marks) for value in values)
+
+    choices = spelling.number_marks(values)
+    declared = (column.decimal_mark or ".", column.thousands)
+    if not choices or fitting(choices[0]) <= fitting(declared):
+        return None
+    # Only large numbers show a thousands mark, so a few of them are enough.
+    adds_thousands = choices[0][0] == declared[0] and len(choices) == 1
+    if not adds_thousands and fitting(choices[0]) - fitting(declared) < _LEAST_SHARE * len(values):
+        return None
+    doubt = ", and the file does not show whether their mark is for decimals or thousands" * (
+        len(choices) > 1
+    )
+    settings = [{"decimal_mark": point, "thousands": thousands} for point, thousands in choices]
+    return f"has numbers that the gate does not read{doubt}", settings
