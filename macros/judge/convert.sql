@@ -156,7 +156,8 @@
 
 
 {# The converted value, from the raw form or from text that a person typed. #}
-{% macro _value_of_raw(column, expr, sql) %}
+{% macro value_of_raw(column, expr) %}
+  {% set sql = qgate.dialect() %}
   {% set as_raw = dict(column, source_type=sql.raw_type) %}
   {% set kept = qgate.value(as_raw, expr) %}
   {% if column.declared or column.kind == 'text' %}{% do return(kept) %}{% endif %}
