@@ -90,8 +90,9 @@ def length(value: bytes | None) -> int | None:
 
 
 @cache
-def _translation(old: str, new: str) -> dict[int, int]:
-    return str.maketrans(old, new)
+def _translation(old: str, new: str) -> dict[int, int | None]:
+    """As in standard SQL, a character without a counterpart is removed."""
+    return str.maketrans(old[: len(new)], new, old[len(new) :])
 
 
 def translate(value: bytes | None, old: str, new: str) -> str | None:
