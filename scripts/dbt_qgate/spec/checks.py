@@ -52,8 +52,14 @@ def _judged_columns(gate: Gate) -> list[str]:
 
 
 def _built_in_reasons(gate: Gate) -> list[str]:
-    of_columns = [f"{name}_{failure}" for name in _judged_columns(gate) for failure in ("type", "missing")]
+    labels = [re.sub("[,@]", "_", name) for name in _judged_columns(gate)]
+    of_columns = [f"{label}_{failure}" for label in labels for failure in ("type", "missing")]
     return [*of_columns, "duplicate_key", "malformed_row"]
+
+
+def failing_reasons(gate: Gate) -> list[str]:
+    """The reasons that may have a limit under `stop.rules`."""
+    return [rule.name for rule in gate.rules if rule.severity != "warn"] + _built_in_reasons(gate)
 
 
 def _role_problems(gate: Gate) -> Problems:
@@ -144,16 +150,15 @@ def _rule_problems(gate_name: str, gate: Gate, rule: Rule) -> Problems:
 
 
 def _stop_problems(gate: Gate) -> Problems:
-    severities = dict.fromkeys(_built_in_reasons(gate), "quarantine")
-    severities = {rule.name: rule.severity for rule in gate.rules} | severities
+    reasons = failing_reasons(gate)
     for reason, limit in gate.stop.rules.items():
         location = ["stop", "rules", reason]
-        if reason not in severities:
-            hint = suggest(reason, severities, "reasons")
-            yield Problem(location, f'stop.rules: the gate has no reason "{reason}". {hint}')
-        elif severities[reason] == "warn":
+        if any(rule.name == reason and rule.severity == "warn" for rule in gate.rules):
             yield Problem(
                 location, f'stop.rules: "{reason}" only warns, so no row fails it. Remove its limit'
             )
+        elif reason not in reasons:
+            hint = suggest(reason, reasons, "reasons")
+            yield Problem(location, f'stop.rules: the gate has no reason "{reason}". {hint}')
         elif limit.max_ratio is None:
             yield Problem(location, f'stop.rules: "{reason}" needs "max_ratio"')

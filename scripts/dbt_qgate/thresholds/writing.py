@@ -1,0 +1,128 @@
+"""Sets values in expectations.yml by editing its text, so that every comment and space stays where it is."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from dbt_qgate.compiler import write_atomically
+from dbt_qgate.document import EXPECTATIONS, read_document
+from dbt_qgate.errors import InputError
+from dbt_qgate.spec import Gate, check_document, load_expectations
+
+Changes = dict[str, Any]
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+class _Alias(yaml.ScalarNode):
+    pass
+
+
+class _Composer(yaml.SafeLoader):
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        """Keep an alias as a node of its own, with its own place in the text."""
+        if self.check_event(yaml.AliasEvent):
+            event = self.get_event()  # type: ignore[no-untyped-call]
+            return _Alias("alias", event.anchor, event.start_mark, event.end_mark)
+        return super().compose_node(parent, index)
+
+
+def write_stops(project_dir: Path, stops: dict[str, Changes]) -> None:
+    """Merge these settings into each gate's `stop`. Nothing is written if anything else would change."""
+    path = (project_dir / EXPECTATIONS).resolve()
+    before = load_expectations(project_dir)
+    original = path.read_bytes()
+    changes = {gate: {"stop": stop} for gate, stop in stops.items()}
+    try:
+        composer = _Composer(original)
+        root: Any = composer.get_single_node()
+        text = original.decode(composer.encoding)
+        edits = list(_edits(text, root, {"gates": changes}))
+    except yaml.YAMLError as error:
+        raise InputError(f"{EXPECTATIONS} cannot be edited: {error}") from None
+    # Back to front, so that positions hold; edits at one position stay in their order.
+    for start, end, new in sorted(edits, key=lambda edit: edit.start)[::-1]:
+        text = text[:start] + new + text[end:]
+    edited = text.encode(composer.encoding)
+    expected = {
+        name: _merged(gate.model_dump(by_alias=True), changes.get(name, {})) for name, gate in before.items()
+    }
+    if _gates(project_dir, edited) != {name: Gate.model_validate(gate) for name, gate in expected.items()}:
+        raise InputError(
+            f"{EXPECTATIONS} was left as it is: writing the limits would change other settings too, as gates "
+            "share them through a YAML anchor. Give each gate its own `stop`, and run this again."
+        )
+    try:
+        if edited != original:
+            write_atomically(path, edited)
+    except OSError as error:
+        raise InputError(f"{EXPECTATIONS} cannot be written: {error.strerror}.") from None
+
+
+def _gates(project_dir: Path, content: bytes) -> dict[str, Gate] | None:
+    try:
+        return check_document(read_document(project_dir, content))
+    except InputError:
+        return None
+
+
+def _merged(settings: Changes, changes: Changes) -> Changes:
+    return settings | {
+        name: _merged(settings.get(name, {}), value) if isinstance(value, dict) else value
+        for name, value in changes.items()
+    }
+
+
+def _edits(text: str, mapping: Any, changes: Changes) -> Iterator[_Edit]:
+    absent = dict(changes)
+    for key, node in mapping.value:
+        if key.value not in changes:
+            continue
+        value = absent.pop(key.value)
+        if isinstance(node, yaml.MappingNode):
+            yield from _edits(text, node, value)
+            continue
+        if isinstance(node, _Alias) and isinstance(value, dict):
+            new = f"{{<<: *{node.value}, {_entries(value)}}}"
+        else:
+            new = _flow(value)
+        start, end = node.start_mark.index, node.end_mark.index
+        yield _Edit(start, end, f" {new}" if start == end else new)
+    if absent:
+        yield _addition(text, mapping, absent)
+
+
+def _addition(text: str, mapping: Any, settings: Changes) -> _Edit:
+    if mapping.flow_style:
+        at = mapping.value[-1][1].end_mark.index if mapping.value else mapping.end_mark.index - 1
+        return _Edit(at, at, (", " if mapping.value else "") + _entries(settings))
+    # A block's own end lies beyond the comments that follow it, so go by its last value.
+    last = mapping
+    while isinstance(last, yaml.CollectionNode) and not last.flow_style:
+        last = last.value[-1][1] if isinstance(last, yaml.MappingNode) else last.value[-1]
+    newline = "\r\n" if "\r\n" in text else "\n"
+    at = text.find(newline, len(text[: last.end_mark.index].rstrip()))
+    at = len(text) if at < 0 else at
+    indent = " " * mapping.value[0][0].start_mark.column
+    return _Edit(
+        at, at, "".join(newline + indent + _entries({name: value}) for name, value in settings.items())
+    )
+
+
+def _entries(settings: Changes) -> str:
+    return ", ".join(f"{_name(name)}: {_flow(value)}" for name, value in settings.items())
+
+
+def _name(name: str) -> str:
+    return name if name.isidentifier() else "'" + name.replace("'", "''") + "'"
+
+
+def _flow(value: Any) -> str:
+    return f"{{{_entries(value)}}}" if isinstance(value, dict) else f"{Decimal(str(value)):f}"
