@@ -1,6 +1,7 @@
 """Reads CSV, TSV, JSON Lines, JSON, xlsx and Parquet files as tables of text."""
 
 from collections.abc import Sequence
+from io import BufferedReader
 from pathlib import Path
 
 from dbt_qgate.errors import InputError
@@ -11,7 +12,7 @@ from dbt_qgate.files.records import read_json, read_json_lines
 from dbt_qgate.files.table import MALFORMED, Row, Table
 from dbt_qgate.files.workbook import read_workbook
 
-__all__ = ["MALFORMED", "Row", "Table", "match_names", "open_table"]
+__all__ = ["MALFORMED", "Row", "Table", "match_names", "open_bytes", "open_table"]
 
 _BY_SIGNATURE = {b"PK\x03\x04": read_workbook, b"PAR1": read_parquet}
 _BY_SUFFIX = {
@@ -34,13 +35,8 @@ def open_table(path: Path | str, expected: Sequence[str] = ()) -> Table:
     Raises InputError, here or while the rows are read, if the file is empty, undecodable or cut off.
     """
     path = Path(path)
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path}: not a regular file. Save the data in a file and name that.")
-    try:
-        with path.open("rb") as file:
-            start = file.read(8)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    with open_bytes(path) as file:
+        start = file.read(8)
     if not start:
         raise InputError(f"{path}: the file is empty. Ask for it again.")
     for signature, what in _UNREADABLE.items():
@@ -48,3 +44,13 @@ def open_table(path: Path | str, expected: Sequence[str] = ()) -> Table:
             raise InputError(f"{path}: the file is {what}.")
     read = _BY_SIGNATURE.get(start[:4]) or _BY_SUFFIX.get(path.suffix.lower(), read_delimited)
     return read(path, expected)
+
+
+def open_bytes(path: Path) -> BufferedReader:
+    # A file is read more than once, which a pipe cannot be.
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path}: not a regular file. Save the data in a file and name that.")
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None

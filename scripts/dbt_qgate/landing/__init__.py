@@ -12,8 +12,8 @@ import pyarrow as pa
 
 from dbt_qgate import bulk
 from dbt_qgate.errors import InputError, QgateError
-from dbt_qgate.files import MALFORMED, Table, open_table
-from dbt_qgate.landing.hints import spelling_hints
+from dbt_qgate.files import MALFORMED, Table, open_bytes, open_table
+from dbt_qgate.landing.hints import hints_for_table, spelling_hints
 from dbt_qgate.landing.shape import Shape, shape_of
 from dbt_qgate.landing.tables import BATCH, ROW, SourceTable
 from dbt_qgate.output import cell, progress
@@ -88,9 +88,8 @@ def stage_file(session: Session, source: Any, path: Path | str) -> str:
 
 def _land(table: SourceTable, shape: Shape, path: Path, show: Callable[[str], None]) -> Landed:
     show(f"Reading {path.name}")
-    open_table(path, shape.spellings)  # Says what is wrong with a file before the table is locked.
-    before = path.stat()
-    with path.open("rb") as content:
+    with open_bytes(path) as content:
+        before = path.stat()
         sha256 = hashlib.file_digest(content, "sha256").hexdigest()
 
     table.lock()
@@ -106,8 +105,9 @@ def _land(table: SourceTable, shape: Shape, path: Path, show: Callable[[str], No
     rows, malformed = _fill(table, table.name, existing, file, batch, show)
     if BATCH not in existing:
         table.index_batches()
+    table.update_statistics()
     table.record_file(sha256, path.name, batch, rows)
-    hints = [hint for gate in shape.gates.values() for hint in spelling_hints(gate, path)]
+    hints = [hint for gate in shape.gates.values() for hint in hints_for_table(gate, file)]
     if (before.st_size, before.st_mtime_ns) != (path.stat().st_size, path.stat().st_mtime_ns):
         raise InputError(f"{path}: the file changed while it was read. Load it again once it is complete.")
     table.session.commit()

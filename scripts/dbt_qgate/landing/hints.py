@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from dbt_qgate.files import open_table, spelling
+from dbt_qgate.files import Table, match_names, open_table, spelling
 from dbt_qgate.spec import Column, Gate
 
 _SAMPLE_ROWS = 2000
@@ -19,11 +19,15 @@ _Advice = tuple[str, list[dict[str, Any]]]
 
 def spelling_hints(gate: Gate, path: Path | str) -> list[str]:
     """One message for each such column, with the line to write. It reads the file's first rows only."""
-    table = open_table(path, list(gate.columns))
+    return hints_for_table(gate, open_table(path, list(gate.columns)))
+
+
+def hints_for_table(gate: Gate, table: Table) -> list[str]:
+    headers = dict(zip(match_names(table.columns, list(gate.columns)), table.columns, strict=True))
     rows = list(islice(table.rows(), _SAMPLE_ROWS))
     hints = []
     for name, column in gate.columns.items():
-        cells = ((row.values.get(name) or "").strip() for row in rows)
+        cells = ((row.values.get(headers.get(name, "")) or "").strip() for row in rows)
         values = [cell for cell in cells if cell and cell not in column.missing]
         advice = None
         if values and column.kind in ("date", "timestamp"):

@@ -74,6 +74,11 @@ class SourceTable:
         if self.session.engine in ("sqlite", "postgres"):
             self.session.query(f"create index if not exists {index} on {table} ({quote(BATCH)})")
 
+    def update_statistics(self) -> None:
+        """A run follows at once, before autovacuum has told the planner about the new batch."""
+        if self.session.engine == "postgres":
+            self.session.query(f"analyze {self.name}")
+
     def next_batch(self, existing: list[str]) -> int:
         tops = [f"select max(batch) as top from {self.files}"] if self.is_filled_by_qgate() else []
         if BATCH in existing:

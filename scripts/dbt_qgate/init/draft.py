@@ -1,0 +1,58 @@
+"""A suggested gate, and its text in expectations.yml."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from dbt_qgate.files.spelling import as_yaml
+from dbt_qgate.gates import Check
+from dbt_qgate.spec import Gate
+
+
+@dataclass
+class Draft:
+    name: str
+    key: list[str] = field(default_factory=list)
+    columns: dict[str, dict[str, Any]] = field(default_factory=dict)
+    rules: list[dict[str, Any]] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=dict)
+    """Comment lines above a column: what the data cannot settle."""
+
+    def add_rule(self, subject: str, purpose: str, **settings: Any) -> None:
+        stem = name = re.sub(r"\W+", "_", subject.lower()).strip("_")[:60] + f"_{purpose}"
+        taken = {rule["name"] for rule in self.rules}
+        for number in range(2, len(taken) + 2):
+            name = f"{stem}_{number}" if name in taken else name
+        self.rules.append({"name": name, **settings})
+
+    def gate(self) -> Gate:
+        return Gate.model_validate({"key": self.key, "columns": self.columns, "rules": self.rules})
+
+    def text(self, found: Check | None = None) -> str:
+        """The gate's lines under `gates:`. With `found`, each says how many of the rows it would hold."""
+
+        def counted(line: str, *names: str, verb: str = "hold") -> str:
+            if found is None:
+                return line
+            count = sum((found.reasons | found.warnings).get(name, 0) for name in names)
+            return f"{line}  # would {verb} {count:,} of {found.rows:,} rows"
+
+        lines = [f"  {as_yaml(self.name)}:"]
+        if self.key:
+            lines.append(counted(f"    key: {as_yaml(self.key)}", "duplicate_key"))
+        else:
+            lines.append("    key: []  # Without a key, rows are appended. With one, they are updated.")
+        if self.columns:
+            lines.append("    columns:")
+        for name, settings in self.columns.items():
+            lines += [f"      # {note}" for note in self.notes.get(name, ())]
+            shown = settings["type"] if list(settings) == ["type"] else settings
+            lines.append(
+                counted(f"      {as_yaml(name)}: {as_yaml(shown)}", f"{name}_type", f"{name}_missing")
+            )
+        if self.rules:
+            lines.append("    rules:")
+        for rule in self.rules:
+            verb = "warn of" if rule.get("severity") == "warn" else "hold"
+            lines.append(counted(f"      - {as_yaml(rule)}", rule["name"], verb=verb))
+        return "\n".join(lines) + "\n"

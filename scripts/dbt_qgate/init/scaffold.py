@@ -1,0 +1,147 @@
+"""The files that `init` writes. It adds to expectations.yml, and replaces nothing."""
+
+import re
+import shutil
+from pathlib import Path
+
+import yaml
+
+from dbt_qgate.compiler import write_atomically
+from dbt_qgate.document import EXPECTATIONS
+from dbt_qgate.errors import InputError
+from dbt_qgate.project import PACKAGE, Layout
+
+VENDORED = f"vendor/{PACKAGE}"
+PACKAGES = f"packages:\n  - local: {VENDORED}\n"
+SOURCE = "files"
+GITIGNORE = "target/\nlogs/\ndbt_packages/\n.user.yml\n*.db\n"
+
+_PACKAGE_PARTS = ("dbt_project.yml", "macros", "models", "tests/dbt")
+
+
+def project_files(name: str) -> dict[str, str]:
+    """A dbt project on SQLite."""
+    return {
+        "dbt_project.yml": f"""\
+name: {name}_project
+version: "1.0.0"
+profile: {name}_project
+
+# The packages stay, so that the project still runs after `dbt clean`.
+clean-targets: [target]
+
+flags:
+  send_anonymous_usage_stats: false
+""",
+        "profiles.yml": f"""\
+{name}_project:
+  target: dev
+  outputs:
+    dev:
+      type: sqlite
+      threads: 1
+      database: database
+      schema: main
+      schemas_and_paths: {{main: warehouse.db}}
+      schema_directory: .
+""",
+    }
+
+
+def model_files(models: str, name: str) -> dict[str, str]:
+    """A source for files to land in, its gated model, and a view of the quarantine."""
+    return {
+        f"{models}/{name}.yml": f"""\
+sources:
+  - name: {SOURCE}
+    schema: "{{{{ target.schema }}}}"
+    tables:
+      - name: raw_{name}
+""",
+        f"{models}/{name}.sql": f"""\
+{gate_line(name)}
+select * from {{{{ source('{SOURCE}', 'raw_{name}') }}}}
+""",
+        f"{models}/quarantine_{name}.sql": f"{{{{ qgate.quarantine(ref('{name}'), raw=true) }}}}\n",
+    }
+
+
+def gate_line(name: str) -> str:
+    return f"{{{{ gate_{name}() }}}}"
+
+
+def refuse_existing(folder: Path, names: list[str]) -> None:
+    if taken := [name for name in names if (folder / name).exists() or (folder / name).is_symlink()]:
+        raise InputError(
+            f"{', '.join(taken)}: already there, and init replaces nothing. "
+            "Choose another --name, or start in an empty folder."
+        )
+
+
+def write_new(folder: Path, files: dict[str, str]) -> list[str]:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / name).open("x", encoding="utf-8") as file:
+            file.write(text)
+    return list(files)
+
+
+def install_package(layout: Layout) -> list[str]:
+    """Gives a project that lacks the dbt package the copy that the Python package carries."""
+    if layout.package_dir:
+        return []
+    root = layout.root
+    listings = [root / name for name in ("packages.yml", "dependencies.yml") if (root / name).exists()]
+    listed = b"".join(path.read_bytes() for path in listings)
+    vendored = []
+    if not (root / VENDORED).exists() and (PACKAGE.encode() not in listed or VENDORED.encode() in listed):
+        _copy_package(root / VENDORED)
+        vendored.append(f"{VENDORED}/")
+    if listings:
+        step = (
+            "Run" if PACKAGE.encode() in listed else f"Add `- local: {VENDORED}` under `packages:` there, run"
+        )
+        raise InputError(
+            f"{listings[0].name}: the qgate dbt package is not installed. {step} `dbt deps`, and init again."
+        )
+    shutil.copytree(root / VENDORED, root / layout.packages_path / PACKAGE, dirs_exist_ok=True)
+    return [*write_new(root, {"packages.yml": PACKAGES}), *vendored]
+
+
+def with_gate(folder: Path, name: str, text: str) -> str:
+    """The project's expectations.yml with a gate added at the end, and all that it held left as it was."""
+    path = folder / EXPECTATIONS
+    try:
+        old = path.read_bytes().decode() if path.exists() else ""
+        old = re.sub(r"(?m)^gates: *\{ *\}", "gates:", old)
+        gates = _parse(old).get("gates") or {}
+        indent = re.search(r"^gates:.*\n(?:\s*#.*\n|\s*\n)*( +)", old, re.MULTILINE)
+        added = re.sub(r"(?m)^  ", indent[1] if indent else "  ", text)
+        added = added if "gates" in _parse(old) else f"gates:\n{added}"
+        new = old + ("\n" * bool(old) + added).replace("\n", "\r\n" if "\r\n" in old else "\n")
+        if name not in gates and _parse(new) == {"gates": {**gates, **_parse(text)}}:
+            return new
+    except (yaml.YAMLError, UnicodeDecodeError):
+        pass
+    raise InputError(f"{EXPECTATIONS}: the gate cannot be added at its end. Add it under `gates:`\n\n{text}")
+
+
+def write_expectations(folder: Path, text: str) -> list[str]:
+    write_atomically((folder / EXPECTATIONS).resolve(), text.encode())
+    return [EXPECTATIONS]
+
+
+def _parse(text: str) -> dict[str, dict[str, object]]:
+    return yaml.load(text, yaml.BaseLoader) or {}
+
+
+def _copy_package(destination: Path) -> None:
+    here = Path(__file__).parents[1]
+    # A wheel carries the package inside; a checkout has it at its root.
+    source = here / "package" if (here / "package").is_dir() else here.parents[1]
+    destination.mkdir(parents=True)
+    for part in _PACKAGE_PARTS:
+        if (source / part).is_dir():
+            shutil.copytree(source / part, destination / part)
+        elif (source / part).exists():
+            shutil.copyfile(source / part, destination / part)
