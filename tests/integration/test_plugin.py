@@ -1,4 +1,4 @@
-"""What plain dbt commands do with expectations.yml. None of it depends on the engine."""
+"""What plain dbt commands do with expectations.yml. One engine is enough for each."""
 
 import shutil
 
@@ -89,6 +89,16 @@ def test_is_incremental_gets_a_warning(shop, tail, warnings):
     events = []
     shop.project.dbt("compile", "--select", "orders", on_event=events.append)
     assert sum(event.info.level == "warn" and "set `batch`" in event.info.msg for event in events) == warnings
+
+
+@pytest.mark.engines("duckdb")
+def test_a_unit_test_needs_no_rows_for_a_rules_parent(shop):
+    shop.write("models/buyers.sql", "select 1 as id")
+    rule = {"name": "known", "type": "references", "column": "id", "to": "ref('buyers')", "field": "id"}
+    shop.gate("orders", key=["id"], rules=[rule])
+    case = {"name": "one_order", "model": "orders", "given": [], "expect": {"rows": [{"id": 1}]}}
+    shop.write("models/unit_tests.yml", {"unit_tests": [case]})
+    assert "one_order" in shop.dbt("test", "--select", "one_order")
 
 
 def test_the_packages_own_gate_of_the_same_name_stays_out(shop, package):
