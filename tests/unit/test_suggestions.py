@@ -22,7 +22,7 @@ NUMBERS = [str(number) for number in range(1, 21)]
         ("price", ["1.5", "20"], {"type": "decimal(15,2)"}),
         ("price", ["1.250,50"], {"type": "decimal(15,2)", "decimal_mark": ",", "thousands": "."}),
         ("price", ["1,250"], {"type": "text"}),
-        ("lat", ["40.7672726"], {"type": "float"}),
+        ("lat", ["40.7672"], {"type": "float"}),
         ("paid", ["Yes", "no"], {"type": "boolean"}),
         ("day", ["2026-03-04"], {"type": "date"}),
         ("day", ["31/03/2026", "01/04/2026"], {"type": "date", "formats": ["%d/%m/%Y"]}),

@@ -21,7 +21,7 @@ from dbt_qgate.files.table import Block, Table
 from dbt_qgate.files.text import count_lines, cut_off, read_text, row_too_long
 
 _SEPARATORS = ",;\t|"
-_SEP_LINE = re.compile(r'"?sep=([ -~\t])"?[,;\t]*[\r\n]', re.IGNORECASE)
+_SEP_LINE = re.compile(r'"?sep=([ !#-~\t])"?[,;\t]*[\r\n]', re.IGNORECASE)
 _LINE = re.compile(rb"[^\r\n]*")
 _SAMPLE_CHARACTERS = 131072  # The csv module takes no longer cell.
 

@@ -24,6 +24,7 @@ def read_parquet(path: Path, expected: Sequence[str]) -> Table:
         first = 1
         with _open(path) as file:
             for batch in file.iter_batches(BLOCK_ROWS):
+                batch.validate(full=True)
                 cells = [
                     _as_text(path, name, array) for name, array in zip(columns, batch.columns, strict=True)
                 ]
@@ -38,9 +39,9 @@ def _open(path: Path) -> Iterator[Any]:
     import pyarrow.parquet  # Slow to import, and most files are not Parquet.
 
     try:
-        with pyarrow.parquet.ParquetFile(path, pre_buffer=False) as file:
+        with pyarrow.parquet.ParquetFile(path, pre_buffer=False, page_checksum_verification=True) as file:
             yield file
-    except (pa.ArrowException, OSError):
+    except (pa.ArrowException, OSError, UnicodeDecodeError):
         raise InputError(
             f"{path}: the file is cut off or damaged, or is not Parquet. Ask for it again."
         ) from None

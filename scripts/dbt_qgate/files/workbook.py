@@ -20,7 +20,8 @@ from dbt_qgate.files.headers import SAMPLE_ROWS, Header, find_header
 from dbt_qgate.files.table import Row, Table, blocks_of
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, LookupError, ValueError, TypeError, EOFError, OSError)
+_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+_BAD_CONTENT = (SyntaxError, LookupError, ValueError, TypeError)
 
 
 def read_workbook(path: Path, expected: Sequence[str]) -> Table:
@@ -64,7 +65,7 @@ def _open(path: Path) -> Iterator[Any]:
             ) as workbook,
         ):
             yield workbook
-    except _DAMAGE:
+    except (*_BAD_ARCHIVE, *_BAD_CONTENT):
         raise InputError(
             f"{path}: the file is cut off or damaged, or is not an xlsx workbook. "
             "Ask for it again, or save it as xlsx or CSV."

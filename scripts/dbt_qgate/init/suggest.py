@@ -129,7 +129,7 @@ def _number(values: list[str], marks: spelling.Marks) -> dict[str, Any] | None:
     parts = [value.lstrip("+-").replace(thousands or "", "").partition(point) for value in values]
     digits = max(len(whole) for whole, _, _ in parts)
     scale = max(len(fraction) for _, _, fraction in parts)
-    if any("e" in value.lower() for value in values) or scale > 4:
+    if any("e" in value.lower() for value in values) or scale > 3:
         kind = "float"
     elif scale == 0 and digits <= 18:
         kind = "integer"
@@ -146,7 +146,7 @@ def suggest_rule(draft: Draft, name: str, kind: str, values: list[str], toleranc
         return _mostly(count, len(values), tolerance)
 
     is_amount = kind.startswith(("integer", "decimal")) and not _IDENTIFIER.search(_words(name))
-    if is_amount and mostly(sum(value[0] != "-" for value in values)):
+    if is_amount and _mostly(sum(value[0] != "-" for value in values), len(values), tolerance / 2):
         draft.add_rule(name, "range", column=name, type="range", min=0)
     if kind != "text":
         return
