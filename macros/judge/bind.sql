@@ -14,6 +14,8 @@
     {% do named.setdefault(match, []).append(name) %}
   {% endfor %}
 
+  {% set written = (spec.rules | map(attribute='when', default='') | join(' ') ~ ' '
+                    ~ spec.rules | map(attribute='expression', default='') | join(' ')) | lower %}
   {% set columns, checks = [], [] %}
   {% for source in described %}
     {% set names = named.get(source.name, []) %}
@@ -26,6 +28,10 @@
         'in_key': names | select('in', spec.key) | list | length > 0,
         'optional': settings.get('optional', false) or not names | select('in', required) | list,
     }) %}
+    {# So that a rule's SQL may name "Qty" as qty on every engine. #}
+    {% set lower = source.name | lower %}
+    {% do column.update({'alias': qgate.quote(lower)}) if sql.names_keep_case and lower in written and (lower, 'exactly') not in actual
+                                                          and actual[lower] == source.name %}
     {% do columns.append(column) %}
 
     {% set label = (names[0] if names else source.name) | replace(',', '_') | replace('@', '_') %}

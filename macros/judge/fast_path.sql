@@ -75,7 +75,7 @@
 {% macro _over_values(expression, gate, alias, sql) %}
   {% set values = [] %}
   {% for column in gate.columns if column.name | lower in expression | lower or column.quoted | lower in expression | lower %}
-    {% do values.append(qgate.value(column, alias ~ '.' ~ column.quoted) ~ ' as ' ~ column.quoted) %}
+    {% do values.append(qgate._named(column, qgate.value(column, alias ~ '.' ~ column.quoted))) %}
   {% endfor %}
   {% do return('(select ' ~ qgate.user_sql(expression) ~ ' from (select ' ~ (values or ['1 as _qg_none']) | join(', ')
                ~ ' ' ~ sql.evaluate_once ~ ') as converted)') %}

@@ -37,7 +37,7 @@ from (
   from (
     select
       {%- for column in gate.columns %}
-      r{{ column.index }} as _qg_r{{ column.index }}, {{ qgate.value_of_raw(column, 'r' ~ column.index) }} as {{ column.quoted }},
+      r{{ column.index }} as _qg_r{{ column.index }}, {{ qgate._named(column, qgate.value_of_raw(column, 'r' ~ column.index)) }},
       {%- endfor %}
       {% for name in kept %}{{ name }} as _qg_{{ name }}{{ ', ' if not loop.last }}{% endfor %}
     from {{ rows }} as raw_rows {{ sql.evaluate_once }}

@@ -19,6 +19,12 @@
 {% endmacro %}
 
 
+{# A converted value under the names by which a rule's SQL may call it. #}
+{% macro _named(column, value) %}
+  {% do return(value ~ ' as ' ~ column.quoted ~ (', ' ~ value ~ ' as ' ~ column.alias if 'alias' in column else '')) %}
+{% endmacro %}
+
+
 {% macro _rule_text(column, value, sql) %}
   {% do return(sql.as_text.format(value) if column.kind == 'text' else qgate.canonical(column, value)) %}
 {% endmacro %}
@@ -95,10 +101,11 @@
 {% endmacro %}
 
 
-{# What a `unique` rule adds to the judging query: {join, passes}. `row` holds converted values under their own names. #}
+{# What a `unique` rule adds to the judging query: {join, passes}. #}
 {% macro _unique(gate, rule, number, sql) %}
-  {% set values, present, key, ours = [], [], [], [] %}
+  {% set values, present, key, stored = [], [], [], ['*'] %}
   {% for column in gate.columns %}
+    {% do stored.append(column.quoted ~ ' as ' ~ column.alias) if 'alias' in column %}
     {% if column.names | select('in', rule.columns) | list %}
       {% do values.append(column.quoted) %}
       {% do present.append(qgate._present(dict(column, source_type=column.fact_type), column.quoted, sql)) %}
@@ -126,7 +133,8 @@
   {% do return({
       'passes': '(not (' ~ present | join(' and ') ~ ') or (' ~ tests | join(' and ') ~ '))',
       'join': '' if not gate.facts else 'left join (select ' ~ picked | join(', ') ~ ', min(' ~ identity ~ ') as _qg_first, max(' ~ identity
-              ~ ') as _qg_last from ' ~ gate.facts ~ ' where ' ~ applies ~ ' group by ' ~ values | join(', ') ~ ') as ' ~ alias ~ ' on ' ~ on | join(' and '),
+              ~ ') as _qg_last from (select ' ~ stored | join(', ') ~ ' from ' ~ gate.facts ~ ') as facts where ' ~ applies
+              ~ ' group by ' ~ values | join(', ') ~ ') as ' ~ alias ~ ' on ' ~ on | join(' and '),
   }) %}
 {% endmacro %}
 

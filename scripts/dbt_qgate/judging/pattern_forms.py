@@ -88,9 +88,7 @@ def _write(node: Node, anchors: dict[str, str]) -> str:
             if len(ranges) == 1 and ranges[0][0] == ranges[0][1]:
                 return _escaped(ranges[0][0], r"\.+*?()|[]{}^$")
             negated, ranges = _shorter_side(node)
-            parts = (
-                "-".join(_escaped(code, r"\[]^-") for code in dict.fromkeys(span)) for span in ranges
-            )
+            parts = ("-".join(_escaped(code, r"\[]^-") for code in dict.fromkeys(span)) for span in ranges)
             return "[" + "^" * negated + "".join(parts) + "]"
 
 

@@ -63,7 +63,11 @@ def _rule(rule: Rule, gate: Gate) -> dict[str, Any]:
         "version": hashlib.sha256(json.dumps([meaning, read], sort_keys=True).encode()).hexdigest()[:8],
         "description": rule.description,
         "examples": rule.examples and rule.examples.model_dump(by_alias=True),
-        **{name: meaning[name] for name in ("column", "when", "forbid", "field", "expression") if name in meaning},
+        **{
+            name: meaning[name]
+            for name in ("column", "when", "forbid", "field", "expression")
+            if name in meaning
+        },
     }
     if rule.type == "regex":
         resolved["pattern"] = pattern_forms(rule.pattern or "", spans=rule.forbid)
