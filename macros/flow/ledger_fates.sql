@@ -1,0 +1,38 @@
+{# The fates of a ledger's rows. A row is its fingerprint and its number among the identical rows of its batch. #}
+{% macro ledger_fates(gate, rows, batches) %}
+  {% set recurs = batches | length > 1 or gate.rebuilding %}
+  with numbered as (
+    select id, seq, fingerprint, reasons, warnings, corrected,
+      coalesce(posted_occurrence, row_number() over (partition by fingerprint, seq, corrected order by row_index, id)) as occurrence
+    from {{ rows }}
+  ),
+  fated as (
+    select n.*,
+      case
+        {% if gate.has.entries %}
+        when n.corrected = 0 and (e.state in ('restored', 'dropped') or e.state = 'returned' and n.reasons is not null) then 'decided'
+        when n.corrected = 0 and e.is_open = 1 then 'seen_again'
+        {% endif %}
+        {% if gate.facts %}
+        when exists (select 1 from {{ gate.state.postings }} p where p.fingerprint = n.fingerprint and p.occurrence = n.occurrence)
+          then 'unchanged'
+        {% endif %}
+        {% if recurs %}
+        {% set in_turn = 'over (partition by n.fingerprint, n.occurrence order by n.corrected desc, n.seq, n.id)' %}
+        when row_number() {{ in_turn }} > 1
+          then case when first_value(n.reasons) {{ in_turn }} is null then 'unchanged' else 'seen_again' end
+        {% endif %}
+        when n.reasons is not null then 'quarantined'
+        else 'loaded'
+      end as fate
+    from numbered n
+    {% if gate.has.entries %}
+    left join {{ gate.state.entries }} e on e.fingerprint = n.fingerprint and e.occurrence = n.occurrence
+    {% endif %}
+  )
+  select id, seq, fingerprint, corrected, fate, reasons as all_reasons, warnings, occurrence, occurrence as copy, 0 as inherits,
+    case when fate = 'loaded' then 1 else 0 end as posts,
+    case when fate = 'quarantined' then 'held' end as entry_state,
+    case when fate in ('loaded', 'quarantined') then 1 else 0 end as unseen
+  from fated
+{% endmacro %}

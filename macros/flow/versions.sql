@@ -1,0 +1,102 @@
+{# Which version of a key is the newer, and what the state remembers of versions. #}
+
+{% macro newer(a, b) -%}
+  case when {{ a }}.ord <> {{ b }}.ord then {{ a }}.ord > {{ b }}.ord else {{ a }}.seq > {{ b }}.seq end
+{%- endmacro %}
+
+{# The versions on record for the keys of `rows`, as a work table; none when no version could be the newer. #}
+{% macro known_versions(gate, rows, batches) %}
+  {% set out_of_order = batches and batches[0].seq < gate.last_seq %}
+  {% if not (gate.order_column or out_of_order) or not (gate.facts or gate.has.entries) %}
+    {{ return(none) }}
+  {% endif %}
+  {% set of_these_keys = 'row_key in (select row_key from ' ~ rows ~ ')' %}
+  {% set sql %}
+    select row_key, {{ qgate.stored_ord(gate, 'ord') }} as ord, seq, take
+    from {{ gate.state.entries }} e
+    where {{ of_these_keys }} and broken = 0 and state <> 'restored'
+    {% if gate.facts %}
+      union all
+      select r.row_key, {{ 'f.' ~ gate.order_column.quoted if gate.order_column else 'cast(null as bigint)' }},
+        {{ 'coalesce(b.seq, 0)' if out_of_order and gate.batch_column else '0' }}, -1
+      from (select distinct row_key, {{ qgate.numbered(gate.key_columns, 'v') | join(', ') }} from {{ rows }}) r
+      join {{ gate.facts }} f on {{ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, 'r.v')) }}
+      {% if out_of_order and gate.batch_column %}
+        left join (select batch_value, max(seq) as seq from {{ gate.state.batches }} b
+                   where batched_by = {{ qgate.literal(gate.batch_column.name) }} group by batch_value) b
+          on {{ qgate.same('b.batch_value', qgate.canonical(gate.batch_column, 'f.' ~ gate.batch_column.quoted)) }}
+      {% endif %}
+    {% endif %}
+    {% if (out_of_order or qgate.order_is_ignored(gate)) and not gate.rebuilding %}
+      union all
+      select row_key, {{ qgate.stored_ord(gate, 'ord') }}, seq, -1 from {{ gate.state.arrivals }} a where {{ of_these_keys }}
+    {% endif %}
+  {% endset %}
+  {{ return(qgate.work(gate, 'known', sql, index='row_key')) }}
+{% endmacro %}
+
+{% macro order_is_ignored(gate) %}
+  {{ return(gate.order_column and gate.order_column not in gate.content) }}
+{% endmacro %}
+
+{# The open entries that a newer version closes, as a work table of entry_id, row_key and since; none if there are none. #}
+{% macro superseded_entries(gate, plan) %}
+  {% set sql %}
+    select e.entry_id, e.row_key, e.since
+    from (select entry_id, row_key, since, seq, {{ qgate.stored_ord(gate, 'ord') }} as ord
+          from {{ gate.state.entries }} e
+          where row_key in (select row_key from {{ plan.fates }}) and is_open + 0 = 1 and broken = 0) e
+    join {{ plan.fates }} f on f.row_key = e.row_key and f.newest = 1
+    group by e.entry_id, e.row_key, e.since
+    having max(case when f.entry_id = e.entry_id and f.keeps_entry = 1 then 1 else 0 end) = 0
+      and min(case when {{ qgate.newer('e', 'f') }} then 1 else 0 end) = 0
+  {% endset %}
+  {% set table = qgate.work(gate, 'superseded', sql, index='row_key') %}
+  {{ return(table if qgate.rows_of('select 1 as found from ' ~ table ~ ' limit 1') else none) }}
+{% endmacro %}
+
+{#
+  Arrivals that leave no other trace. A keyed gate reads them when an earlier batch comes late or is accepted:
+  a key that came again unchanged is newer than that batch. A ledger reads them to number a correction.
+#}
+{% macro log_arrivals(gate, plan, batches) %}
+  {% set table = gate.state.arrivals %}
+  {% set recorded = batches | selectattr('recorded') | list %}
+  {% set traceless = "fate in ('unchanged', 'seen_again', 'decided')" %}
+  {% set traceless_count = recorded | sum(attribute='counts.unchanged') + recorded | sum(attribute='counts.seen_again')
+    + recorded | sum(attribute='counts.decided') %}
+  {% if not traceless_count %}
+    {{ return([]) }}
+  {% elif not gate.key %}
+    {% set sql %}
+      select fingerprint, {{ qgate.literal(none) }}, seq, occurrence from {{ plan.fates }} f
+      where {{ traceless }} and (
+        seq in (select seq from {{ plan.fates }} where entry_state is not null)
+        {%- for batch in recorded if batch.previous %} or seq = {{ batch.seq }}{% endfor %})
+    {% endset %}
+  {% elif gate.batch_column or qgate.order_is_ignored(gate) %}
+    {% set sql %}
+      select row_key, {{ qgate.ord_text(gate, 'ord') }}, seq, 1 from {{ plan.fates }} f
+      where {{ traceless }} and head = 1 and row_key is not null
+      {% if plan.touched %}
+        union all
+        select {{ plan.input_key }},
+          {{ qgate.ord_text(gate, qgate.value(gate.order_column, 'i.' ~ gate.order_column.quoted) if gate.order_column else none) }}, i.qgate_seq, 1
+        from {{ plan.input }} i
+        where {{ plan.input_key }} is not null and not exists (select 1 from {{ plan.touched }} t where t.row_key = {{ plan.input_key }})
+      {% endif %}
+    {% endset %}
+  {% else %}
+    {{ return([]) }}
+  {% endif %}
+  {% set writes = [qgate.insert(table, 'row_key, ord, seq, occurrence', sql)] %}
+
+  {# A feed of full snapshots would grow this table without end, so now and then only each key's latest stays. #}
+  {% if gate.key and gate.run % 32 == 0 %}
+    {% set latest = qgate.work(gate, 'latest',
+      'select row_key, ord, seq, occurrence from (select a.*, row_number() over (partition by row_key order by '
+      ~ qgate.stored_ord(gate, 'ord') ~ ' desc nulls last, seq desc) as place from ' ~ table ~ ' a) a where place = 1') %}
+    {{ return([qgate.delete(table), qgate.insert(table, 'row_key, ord, seq, occurrence', 'select * from ' ~ latest)] + writes) }}
+  {% endif %}
+  {{ return(writes) }}
+{% endmacro %}

@@ -1,0 +1,82 @@
+{# The writes that change facts and entries. Each macro returns writes for `apply`, and runs nothing. #}
+
+{% macro _insert_facts(gate, values, rows) %}
+  {% set names = gate.fact_columns | map(attribute='quoted') | list + ([qgate.quote(gate.stamp)] if gate.stamp else []) %}
+  {% set values = values + ([gate.now] if gate.stamp else []) %}
+  {{ return(qgate.insert(gate.relation, names | join(', '), 'select ' ~ values | join(', ') ~ ' from ' ~ rows)) }}
+{% endmacro %}
+
+{% macro insert_plain_rows(gate, plan) %}
+  {% set values = [] %}
+  {% for column in gate.fact_columns %}
+    {% do values.append(qgate.sure_value(column, 'p.' ~ column.quoted)) %}
+  {% endfor %}
+  {{ return(qgate._insert_facts(gate, values, qgate.plain_rows(plan) ~ ' p')) }}
+{% endmacro %}
+
+{# Puts judged rows into the fact table: at most one a key or, in a ledger, each with fingerprint, occurrence, basis and seq. #}
+{% macro post_rows(gate, rows) %}
+  {% set values = qgate.numbered(gate.fact_columns, 'p.v') %}
+  {% if not gate.key %}
+    {% set names = 'fingerprint, occurrence, basis, seq' %}
+    {{ return([
+      qgate._insert_facts(gate, values, rows ~ ' p'),
+      qgate.insert(gate.state.postings, names, 'select ' ~ names ~ ' from ' ~ rows ~ ' p')]) }}
+  {% elif not gate.facts %}
+    {{ return([qgate._insert_facts(gate, values, rows ~ ' p')]) }}
+  {% endif %}
+  {% set same_key = qgate.fact_has_key(gate, 't', qgate.numbered(gate.key_columns, 'p.v')) %}
+  {% set assignments = {qgate.quote(gate.stamp): gate.now} if gate.stamp else {} %}
+  {% for column in gate.fact_columns if not column.in_key %}
+    {% do assignments.update({column.quoted: 'p.v' ~ column.index}) %}
+  {% endfor %}
+  {% set insert = qgate._insert_facts(
+    gate, values, rows ~ ' p where not exists (select 1 from ' ~ gate.relation ~ ' t where ' ~ same_key ~ ')') %}
+  {{ return(([qgate.update_from(gate.relation, assignments, rows, same_key)] if assignments else []) + [insert]) }}
+{% endmacro %}
+
+{# The rows of a plan that have an `entry_state`. An entry that replaces a superseded one inherits its age. #}
+{% macro add_entries(gate, planned, batches, superseded) %}
+  {% set identity = qgate.literal(gate.salt ~ ':') ~ ' || ' ~ qgate.as_text('b.take') ~ " || ':' || " ~ qgate.as_text('p.id') %}
+  {% set sql %}
+    {# The letter keeps a spreadsheet from reading the id as a number. #}
+    select 'q' || substr({{ qgate.sha256(identity) }}, 1, 16) as entry_id, p.id, b.take, b.batch,
+      {% if superseded %}
+        coalesce(case when p.inherits = 1 and p.broken = 0 then s.since end, b.since)
+      {% else %} b.since {% endif %} as since
+    from {{ planned }} p
+    join {{ qgate.batch_rows(batches) }} b on b.seq = p.seq
+    {% if superseded %}
+    left join (select row_key, min(since) as since from {{ superseded }} group by row_key) s on s.row_key = p.row_key
+    {% endif %}
+    where p.entry_state is not null
+  {% endset %}
+  {% set new = qgate.work(gate, 'entries', sql, index='id') ~ ' n join ' ~ planned ~ ' p on p.id = n.id' %}
+  {% set is_open = "p.entry_state = 'held'" %}
+  {% set entry = {
+    'entry_id': 'n.entry_id', 'fingerprint': 'p.fingerprint', 'occurrence': 'p.occurrence', 'basis': 'p.basis',
+    'row_key': 'p.row_key', 'broken': 'p.broken', 'ord': qgate.ord_text(gate, 'p.ord'), 'labels': qgate.labels(gate, 'p'),
+    'seq': 'p.seq', 'take': 'n.take', 'batch': 'n.batch', 'row_index': 'p.row_index',
+    'reasons': 'p.all_reasons', 'rules_version': qgate.literal(gate.version), 'details': 'p.details',
+    'state': 'p.entry_state', 'is_open': 'case when ' ~ is_open ~ ' then 1 else 0 end', 'overruled': '0', 'would_pass': '0',
+    'since': 'n.since', 'created_at': gate.now, 'closed_at': 'case when not ' ~ is_open ~ ' then ' ~ gate.now ~ ' end'} %}
+  {% set raw = {'qgate_entry_id': 'n.entry_id'} %}
+  {% for column in gate.columns %}
+    {% do raw.update({column.quoted: 'p.r' ~ column.index}) %}
+  {% endfor %}
+  {% set event = {'entry_id': 'n.entry_id', 'happened_at': gate.now, 'action': "'quarantined'", 'state': 'p.entry_state', 'run': gate.run} %}
+  {% do gate.has.update(entries=true, open_entries=true) %}
+  {{ return([
+    qgate.insert_from(gate.state.entries, entry, new),
+    qgate.insert_from(gate.state.raw, raw, new),
+    qgate.insert_from(gate.state.events, event, new)]) }}
+{% endmacro %}
+
+{# Closes, for a run, the entries that a work table lists. #}
+{% macro close_entries(gate, listed, state) %}
+  {% set closed = {'state': qgate.literal(state), 'is_open': 0, 'would_pass': 0, 'operator': 'null', 'closed_at': gate.now} %}
+  {% set event = {'entry_id': 'p.entry_id', 'happened_at': gate.now, 'action': closed.state, 'state': closed.state, 'run': gate.run} %}
+  {{ return([
+    qgate.update_from(gate.state.entries, closed, listed, 't.entry_id = p.entry_id'),
+    qgate.insert_from(gate.state.events, event, listed ~ ' p')]) }}
+{% endmacro %}

@@ -1,0 +1,41 @@
+{% materialization qgate, default %}
+  {% set relation = this.incorporate(type='table') %}
+  {% set existing = load_cached_relation(this) %}
+  {% set gate = qgate.locate(model) %}
+
+  {{ run_hooks(pre_hooks, inside_transaction=false) }}
+  {% if not flags.EMPTY %}
+    {% do qgate.start_run(gate) %}
+  {% endif %}
+  {{ run_hooks(pre_hooks, inside_transaction=true) }}
+
+  {% do qgate.bind_gate(gate, qgate.describe(sql)) %}
+  {% if config.get('contract').enforced %}
+    {% do qgate.enforce_contract(gate) %}
+  {% endif %}
+  {% if flags.EMPTY %}
+    {% do qgate.apply(gate, [] if existing else qgate.new_fact_table(gate)) %}
+    {% set outcome = {'message': 'OK', 'loaded': 0} %}
+  {% else %}
+    {% set outcome = qgate.run(gate, sql, should_full_refresh()) %}
+  {% endif %}
+
+  {% set grants = config.get('grants') %}
+  {% do apply_grants(relation, grants, should_revoke=should_revoke(existing, full_refresh_mode=false)) %}
+  {% do persist_docs(relation, model) %}
+  {% if gate.created_facts %}
+    {% do create_indexes(relation) %}
+  {% endif %}
+  {{ run_hooks(post_hooks, inside_transaction=true) }}
+  {% do qgate.commit(gate) %}
+  {% do write(gate.statements | join(';\n\n')) %}
+
+  {# Raised after the commit: the stop is on record, and the good batches beside it are in. #}
+  {% if outcome.stopped %}
+    {% do exceptions.raise_compiler_error(outcome.message) %}
+  {% endif %}
+  {{ run_hooks(post_hooks, inside_transaction=false) }}
+
+  {% do store_raw_result('main', message=outcome.message, code='ROUTE', rows_affected=outcome.loaded) %}
+  {{ return({'relations': [relation]}) }}
+{% endmaterialization %}

@@ -1,0 +1,27 @@
+{# The body of a quarantine model: a view of a gate's open entries. `raw=true` adds the raw columns. #}
+{% macro quarantine(fact, raw=false) %}
+  {{ config(materialized='view') }}
+  {% if not execute %}
+    {{ return('select 1 as entry_id') }}
+  {% endif %}
+  {# `fact` only orders the DAG: under --defer it points at another target, whose state is not ours. #}
+  {% set gates = qgate.gate_nodes() | selectattr('unique_id', 'in', model.depends_on.nodes) | list %}
+  {% if gates | length > 1 %}
+    {% set gates = gates | selectattr('alias', 'eq', fact.identifier) | list %}
+  {% endif %}
+  {% if not gates %}
+    {% do exceptions.raise_compiler_error(model.name ~ ': qgate.quarantine needs the ref() of a gated model, and this one has no gate.') %}
+  {% endif %}
+  {% set gate = qgate.readable(qgate.locate(gates[0])) %}
+  {% set own = ['entry_id', 'state', 'reasons', 'age_runs', 'would_pass', 'batch', 'row_index', 'labels', 'fingerprint', 'operator', 'created_at'] %}
+  {% set raw_columns = (gate.meta.described or []) | map(attribute='name') | list if raw and gate.meta else [] %}
+  select e.{{ own | join(', e.') }}
+    {%- for name in raw_columns %},
+    r.{{ qgate.quote(name) }} as {{ qgate.quote('raw_' ~ name if name | lower in own else name) }}
+    {%- endfor %}
+  from {{ qgate.entries_with_age(gate) }} e
+  {%- if raw_columns %}
+  left join {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id
+  {%- endif %}
+  where e.is_open = 1
+{% endmacro %}

@@ -1,0 +1,52 @@
+{#
+  The one flow that gives rows their fates. It writes work tables only, and returns a plan.
+
+    input        a relation of the model's columns and `qgate_seq`, the number of each row's batch
+    batches      those batches; each gains its `counts`, `reasons` and `warnings`
+    corrections  raw rows that people posted, which a rebuild puts back; otherwise none
+
+  `plan_writes` turns the plan into statements, unless a batch stops.
+#}
+{% macro route(gate, input, batches, corrections=none) %}
+  {# 1. Set aside what needs no judging: rows that the facts have, and good rows of new keys. #}
+  {% set sorted = qgate.sort_keyed_rows(gate, input, corrections) if gate.key else {'doubtful': input} %}
+
+  {# 2. Judge and fingerprint the rest. #}
+  {% set rows = qgate.work(gate, 'rows', qgate.identified_rows(gate, sorted.doubtful, corrections), index='row_key' if gate.key else none) %}
+
+  {# 3. Compare them with each other and with the state. #}
+  {% set fates = qgate.keyed_fates(gate, rows, batches) if gate.key else qgate.ledger_fates(gate, rows, batches) %}
+  {% set fates = qgate.work(gate, 'fates', fates, index='id') %}
+
+  {# 4. Count. #}
+  {% set plan = dict(sorted, input=input, rows=rows, fates=fates, replays=corrections is not none) %}
+  {% do qgate.count_fates(gate, plan, batches) %}
+  {{ return(plan) }}
+{% endmacro %}
+
+{% macro fates() %}
+  {{ return(['decided', 'seen_again', 'unchanged', 'outdated', 'quarantined', 'loaded']) }}
+{% endmacro %}
+
+{# The statements that carry out a plan. Each reads work tables and the input, never an earlier write. #}
+{% macro plan_writes(gate, plan, batches) %}
+  {% set planned -%}
+    (select r.*, f.posts, f.entry_state, f.all_reasons, f.occurrence, f.inherits
+     from {{ plan.rows }} r join {{ plan.fates }} f on f.id = r.id)
+  {%- endset %}
+  {% set superseded = qgate.superseded_entries(gate, plan) if gate.key and gate.has.open_entries else none %}
+  {% set writes = [] %}
+  {% if plan.plain_count %}
+    {% do writes.append(qgate.insert_plain_rows(gate, plan)) %}
+  {% endif %}
+  {% if plan.posts %}
+    {% do writes.extend(qgate.post_rows(gate, '(select * from ' ~ planned ~ ' p where posts = 1)')) %}
+  {% endif %}
+  {% if plan.entries %}
+    {% do writes.extend(qgate.add_entries(gate, planned, batches, superseded)) %}
+  {% endif %}
+  {% if superseded %}
+    {% do writes.extend(qgate.close_entries(gate, superseded, 'superseded')) %}
+  {% endif %}
+  {{ return(writes + qgate.log_arrivals(gate, plan, batches) + qgate.fact_indexes(gate)) }}
+{% endmacro %}

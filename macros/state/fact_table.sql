@@ -1,0 +1,109 @@
+{# Keeps the fact table's shape in step with the model. #}
+
+{% macro _fact_types(gate) %}
+  {% set types = {} %}
+  {% for column in gate.fact_columns %}
+    {% do types.update({column.quoted: column.fact_type}) %}
+  {% endfor %}
+  {{ return(dict(types, **{qgate.quote(gate.stamp): qgate.time_type()}) if gate.stamp else types) }}
+{% endmacro %}
+
+{% macro new_fact_table(gate) %}
+  {{ return([{'sql': gate.contract_ddl or qgate.create_table(gate.relation, qgate._fact_types(gate))}]) }}
+{% endmacro %}
+
+{# A contract describes the fact table, so it is checked against the converted columns. #}
+{% macro enforce_contract(gate) %}
+  {% set columns = [] %}
+  {% for name, type in qgate._fact_types(gate).items() %}
+    {% do columns.append('cast(null as ' ~ (type or 'text') ~ ') as ' ~ name) %}
+  {% endfor %}
+  {% do gate.update(contract_ddl=create_table_as(false, gate.relation, 'select ' ~ columns | join(', ') ~ ' where 1 = 0')) %}
+{% endmacro %}
+
+{# Creates the table, adds new columns and converts retyped ones. Returns whether a rebuild must make it anew instead. #}
+{% macro fit_fact_table(gate, full_refresh) %}
+  {% set kind = qgate.existing_tables(gate.relation, [gate.relation.identifier]).get(gate.relation.identifier | lower) %}
+  {% if kind != 'table' %}
+    {% do qgate.apply(gate, ([{'sql': qgate.drop(gate.relation, kind)}] if kind else []) + qgate.new_fact_table(gate)) %}
+    {% do gate.update(created_facts=true) %}
+    {{ return(false) }}
+  {% endif %}
+  {% if qgate.rows_of('select 1 as found from ' ~ gate.relation ~ ' limit 1') %}
+    {% do gate.update(facts=gate.relation) %}
+  {% endif %}
+
+  {% set stored = qgate.describe('select * from ' ~ gate.relation) %}
+  {% set stored_names = stored | map(attribute='name') | map('lower') | list %}
+  {% set gone, retyped = [], [] %}
+  {% for old in stored if old.name | lower != (gate.stamp or '') | lower %}
+    {% set column = gate.named.get(old.name | lower) %}
+    {% if not column %}
+      {% do gone.append(old.name) %}
+    {% elif not qgate.same_type(old.data_type, column.fact_type) %}
+      {% do retyped.append((old, column)) %}
+    {% endif %}
+  {% endfor %}
+  {% if full_refresh and (gone or retyped) %}
+    {{ return(true) }}
+  {% elif gone %}
+    {% do exceptions.raise_compiler_error(
+      gate.name ~ ': the fact table has ' ~ gone | join(', ') ~ ', which the model no longer selects. Nothing was loaded. '
+      ~ 'Select it again or, to remove it for good: dbt run --full-refresh --select ' ~ gate.name) %}
+  {% endif %}
+
+  {% set types = qgate._fact_types(gate) %}
+  {% for name in gate.fact_columns | map(attribute='name') | list + [gate.stamp] if name and name | lower not in stored_names %}
+    {% do qgate.run_sql(gate, 'alter table ' ~ gate.relation ~ ' add column ' ~ qgate.quote(name) ~ ' ' ~ types[qgate.quote(name)]) %}
+  {% endfor %}
+  {% if retyped %}
+    {% do qgate._convert_fact_table(gate, retyped) %}
+  {% endif %}
+  {{ return(false) }}
+{% endmacro %}
+
+{% macro _convert_fact_table(gate, retyped) %}
+  {% set as_stored = qgate.bind(gate.spec, qgate.describe('select * from ' ~ gate.relation)).columns %}
+  {% set values = {} %}
+  {% for name in qgate._fact_types(gate) %}
+    {% do values.update({name: name}) %}
+  {% endfor %}
+  {% for old, column in retyped %}
+    {% set stored = as_stored | selectattr('name', 'eq', old.name) | first %}
+    {% set value = qgate.value(stored, stored.quoted) if column.declared else qgate.retyped(stored.quoted, column.fact_type) %}
+    {% set loses = value ~ ' is null and not coalesce(' ~ qgate.surely_same(stored, stored.quoted, value) ~ ', false)' if column.declared
+      else qgate.retyped(value, old.data_type) ~ ' <> ' ~ stored.quoted if stored.kind == column.kind or column.kind == 'text' else '1 = 1' %}
+    {% set lost = qgate.rows_of('select count(*) as total from ' ~ gate.relation ~ ' where ' ~ stored.quoted ~ ' is not null and ' ~ loses)[0].total %}
+    {% if lost %}
+      {% do exceptions.raise_compiler_error(
+        gate.name ~ ': the fact table has ' ~ old.name ~ ' as ' ~ (old.data_type or 'untyped') ~ ', the model as ' ~ (column.fact_type or 'untyped')
+        ~ ', and ' ~ lost ~ ' stored values may not convert. Nothing was changed. Correct them, or rebuild from the source: '
+        ~ 'dbt run --full-refresh --select ' ~ gate.name) %}
+    {% endif %}
+    {% do values.update({column.quoted: value}) %}
+  {% endfor %}
+  {% set copy = qgate.work(gate, 'facts', 'select * from ' ~ gate.relation) %}
+  {% do qgate.apply(gate, [{'sql': qgate.drop(gate.relation, 'table')}] + qgate.new_fact_table(gate) + [qgate.insert_from(gate.relation, values, copy)]) %}
+  {% do gate.update(created_facts=true) %}
+{% endmacro %}
+
+{# The writes that begin a rebuild. Emptying the table, where its shape allows, spares the views that depend on it. #}
+{% macro clear_facts(gate, misfit) %}
+  {% do gate.update(recreating=misfit) %}
+  {% set facts = [{'sql': qgate.drop(gate.relation, 'table')}] + qgate.new_fact_table(gate) if misfit else [qgate.delete(gate.relation)] %}
+  {{ return(facts + ([] if gate.key else [qgate.delete(gate.state.postings)])) }}
+{% endmacro %}
+
+{# Built after the first rows are in, which is quicker than keeping it up while they go in. #}
+{% macro fact_indexes(gate) %}
+  {% set parts = [] %}
+  {% for column in gate.key_columns %}
+    {% do parts.append(qgate.null_safe_index_part(column.quoted) if column.optional else column.quoted) %}
+  {% endfor %}
+  {% set table, columns = (gate.relation.identifier, parts | join(', ')) if parts else (gate.prefix ~ 'postings', 'fingerprint') %}
+  {% set writes = [] %}
+  {% for sql in qgate.create_index(gate.relation, table, gate.prefix ~ local_md5(columns)[:8], columns) %}
+    {% do writes.append({'sql': sql}) %}
+  {% endfor %}
+  {{ return(writes) }}
+{% endmacro %}

@@ -1,0 +1,70 @@
+{# Opening a gate's state, and the record of its runs. #}
+
+{# Sets `gate.meta` and returns it: none before the first run. #}
+{% macro read_meta(gate) %}
+  {% do gate.update(tables=qgate.existing_tables(gate.relation, [gate.relation.identifier, gate.prefix ~ 'meta']), meta=none) %}
+  {% if (gate.prefix ~ 'meta') | lower in gate.tables %}
+    {% do qgate._load_meta(gate) %}
+  {% endif %}
+  {{ return(gate.meta) }}
+{% endmacro %}
+
+{% macro _load_meta(gate) %}
+  {% for row in qgate.rows_of('select * from ' ~ gate.state.meta) %}
+    {% if row.format > qgate.state_format() %}
+      {% do exceptions.raise_compiler_error(
+        gate.name ~ ': its state has format ' ~ row.format ~ ', from a later qgate; this one reads format ' ~ qgate.state_format()
+        ~ '. Nothing was changed. Upgrade the qgate dbt package and dbt-qgate.') %}
+    {% endif %}
+    {% set meta = dict({'described': none, 'judged_version': none, 'bases': [], 'rule_versions': {}}, **fromjson(row.settings)) %}
+    {% do gate.update(meta=meta, clock=row.clock | int, bases=meta.bases) %}
+  {% endfor %}
+{% endmacro %}
+
+{# Takes the gate's lock, until `commit`, and only then reads where the gate stands. `shared` locks out runs alone. #}
+{% macro lock_state(gate, shared=false) %}
+  {% do qgate.lock(gate, shared) %}
+  {% do qgate._load_meta(gate) %}
+  {% set entries = gate.state.entries ~ ' e' %}
+  {% set probes = {
+    'entries': entries, 'open_entries': entries ~ ' where is_open = 1', 'keyless_entries': entries ~ " where row_key = '*' and broken = 1",
+    'corrections': gate.state.corrections, 'postings': gate.state.postings, 'left_out': gate.state.left_out,
+    'waiting_batches': gate.state.batches ~ " where state = 'stopped'"} %}
+  {% set sql %}
+    select coalesce(max(seq), 0) as last_seq, coalesce(max(take), 0) as last_take
+      {%- for name, rows in probes.items() %}, (select count(*) from (select 1 as one from {{ rows }} limit 1) found) as {{ name }}{% endfor %}
+    from {{ gate.state.batches }}
+  {% endset %}
+  {% set found = qgate.rows_of(sql)[0] %}
+  {% do gate.update(has=found, last_seq=found.last_seq | int, last_take=[found.last_take | int, gate.meta.get('last_take', 0)] | max,
+    now=qgate.time_literal(qgate.now()), salt=local_md5(invocation_id ~ gate.relation)) %}
+{% endmacro %}
+
+{% macro now() %}
+  {{ return(modules.datetime.datetime.now(modules.pytz.utc)) }}
+{% endmacro %}
+
+{# The run is on record as failed, in a transaction of its own, until it says otherwise: a kill leaves the truth. #}
+{% macro start_run(gate) %}
+  {% if not qgate.read_meta(gate) %}
+    {% do qgate.lock_creation(gate) %}
+    {% do qgate.create_state(gate) %}
+    {% do qgate.commit(gate) %}
+  {% endif %}
+  {% do qgate.lock(gate, false) %}
+  {% do gate.update(run=qgate.rows_of('select coalesce(max(run), 0) + 1 as run from ' ~ gate.state.runs)[0].run | int) %}
+  {% do qgate.run_sql(gate, qgate.insert_values(
+    gate.state.runs, [{'run': gate.run, 'state': "'failed'", 'started_at': qgate.time_literal(qgate.now())}])[0].sql) %}
+  {% do qgate.commit(gate) %}
+  {% do qgate.lock_state(gate) %}
+{% endmacro %}
+
+{% macro finish_run(gate, state) %}
+  {% do gate.meta.update(judged_version=gate.version, has_facts=gate.facts is not none, last_take=gate.last_take) %}
+  {% set finished = {'state': qgate.literal(state), 'clock': gate.clock, 'finished_at': qgate.time_literal(qgate.now())} %}
+  {% do qgate.apply(gate, [qgate.save_meta(gate), qgate.set_where(gate.state.runs, finished, 'run = ' ~ gate.run)]) %}
+{% endmacro %}
+
+{% macro save_meta(gate) %}
+  {{ return(qgate.set_where(gate.state.meta, {'clock': gate.clock, 'settings': qgate.literal(tojson(gate.meta))}, '1 = 1')) }}
+{% endmacro %}

@@ -1,0 +1,116 @@
+{# What an engine must say about storage. The defaults are standard SQL with transactions. #}
+
+{% macro apply(gate, writes) %}{% do adapter.dispatch('apply', 'qgate')(gate, writes) %}{% endmacro %}
+{% macro default__apply(gate, writes) %}
+  {% do qgate.execute_all(gate, writes | map(attribute='sql') | list) %}
+{% endmacro %}
+
+{% macro execute_all(gate, statements) %}
+  {% for sql in statements %}
+    {% do qgate.run_sql(gate, sql) %}
+  {% endfor %}
+{% endmacro %}
+
+{# Begins the transaction that holds the gate's lock. #}
+{% macro lock(gate, shared) %}{% do adapter.dispatch('lock', 'qgate')(gate, shared) %}{% endmacro %}
+{% macro default__lock(gate, shared) %}
+  {% do exceptions.raise_compiler_error('qgate runs on SQLite, DuckDB and PostgreSQL. This target is another engine.') %}
+{% endmacro %}
+
+{# The same, before the state tables exist. #}
+{% macro lock_creation(gate) %}{% do adapter.dispatch('lock_creation', 'qgate')(gate) %}{% endmacro %}
+{% macro default__lock_creation(gate) %}{% do qgate.lock(gate, false) %}{% endmacro %}
+
+{# Whether a table gives the same rows each time that one transaction reads it. #}
+{% macro reads_repeat() %}{{ return(adapter.dispatch('reads_repeat', 'qgate')()) }}{% endmacro %}
+{% macro default__reads_repeat() %}{{ return(true) }}{% endmacro %}
+
+{# A query's columns: [{name, data_type}]. #}
+{% macro describe(sql) %}{{ return(adapter.dispatch('describe', 'qgate')(sql)) }}{% endmacro %}
+
+{% macro same_type(a, b) %}
+  {{ return(a | lower == b | lower or adapter.dispatch('same_type', 'qgate')(a, b)) }}
+{% endmacro %}
+{% macro default__same_type(a, b) %}
+  {% set columns = qgate.describe('select cast(null as ' ~ a ~ ') as a, cast(null as ' ~ b ~ ') as b') %}
+  {{ return(columns[0].data_type == columns[1].data_type) }}
+{% endmacro %}
+
+{% macro retyped(expression, type) %}{{ return(adapter.dispatch('retyped', 'qgate')(expression, type)) }}{% endmacro %}
+{% macro default__retyped(expression, type) %}{{ return('cast(' ~ expression ~ ' as ' ~ type ~ ')') }}{% endmacro %}
+
+{# Which of `names` are in the relation's schema now, whatever dbt's cache says: {lower-case name: table or view}. #}
+{% macro existing_tables(relation, names) %}
+  {% set literals = [] %}
+  {% for name in names %}
+    {% do literals.append(qgate.literal(name)) %}
+  {% endfor %}
+  {% set found = {} %}
+  {% for row in qgate.rows_of(adapter.dispatch('existing_tables', 'qgate')(relation, literals)) %}
+    {% do found.update({row.name | lower: 'table' if 'table' in row.kind | lower else row.kind | lower}) %}
+  {% endfor %}
+  {{ return(found) }}
+{% endmacro %}
+{% macro default__existing_tables(relation, literals) %}
+  select table_name as name, table_type as kind from information_schema.tables
+  where lower(table_catalog) = lower({{ qgate.literal(relation.database) }}) and lower(table_schema) = lower({{ qgate.literal(relation.schema) }})
+    and lower(table_name) in (lower({{ literals | join('), lower(') }}))
+{% endmacro %}
+
+{% macro create_table(table, types) %}
+  create table if not exists {{ table }} ({% for name, type in types.items() %}{{ name }} {{ type }}{{ ', ' if not loop.last }}{% endfor %})
+{% endmacro %}
+
+{% macro add_columns(table, names, type) %}
+  {% set statements = [] %}
+  {% for name in names %}
+    {% do statements.append('alter table ' ~ table ~ ' add column ' ~ qgate.quote(name) ~ ' ' ~ type) %}
+  {% endfor %}
+  {{ return(statements) }}
+{% endmacro %}
+
+{% macro drop(relation, kind) %}{{ return(adapter.dispatch('drop', 'qgate')(relation, kind)) }}{% endmacro %}
+{% macro default__drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' ' ~ relation) }}{% endmacro %}
+
+{# A list of statements: none on an engine that does better without indexes. `beside` gives the schema. #}
+{% macro create_index(beside, table, name, columns) %}
+  {{ return(adapter.dispatch('create_index', 'qgate')(beside, table, name, columns)) }}
+{% endmacro %}
+{% macro default__create_index(beside, table, name, columns) %}{{ return([]) }}{% endmacro %}
+
+{# What an index must hold for `same` to use it. #}
+{% macro null_safe_index_part(column) %}{{ return(adapter.dispatch('null_safe_index_part', 'qgate')(column)) }}{% endmacro %}
+{% macro default__null_safe_index_part(column) %}{{ return(column) }}{% endmacro %}
+
+{% macro work_table(gate, name) %}{{ return(adapter.dispatch('work_table', 'qgate')(gate, name)) }}{% endmacro %}
+{% macro default__work_table(gate, name) %}{{ return('qgate_' ~ name) }}{% endmacro %}
+
+{% macro create_work(table, sql, index) %}{{ return(adapter.dispatch('create_work', 'qgate')(table, sql, index)) }}{% endmacro %}
+{% macro default__create_work(table, sql, index) %}{{ return(['create temporary table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
+
+{% macro default__update_from(table, assignments, rows, condition) -%}
+  update {{ table }} as t set {{ assignments }} from {{ rows }} p where {{ condition }}
+{%- endmacro %}
+
+{# A relation of literal rows. #}
+{% macro inline_rows(names, rows) %}{{ return(adapter.dispatch('inline_rows', 'qgate')(names, rows)) }}{% endmacro %}
+{% macro default__inline_rows(names, rows) -%}
+  (select * from (values {% for row in rows %}({{ row | join(', ') }}){{ ', ' if not loop.last }}{% endfor %}) as inline ({{ names | join(', ') }}))
+{%- endmacro %}
+
+{# Whether a column's value, as text, is one of `texts`, in a form that can use the column's index. #}
+{% macro is_one_of(column, type, texts) %}{{ return(adapter.dispatch('is_one_of', 'qgate')(column, type, texts)) }}{% endmacro %}
+{% macro default__is_one_of(column, type, texts) -%}
+  {{ column }} in ({% for text in texts %}cast({{ qgate.literal(text) }} as {{ type }}){{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{# A value that no other row of the same query has. #}
+{% macro row_id() %}{{ return(adapter.dispatch('row_id', 'qgate')()) }}{% endmacro %}
+{% macro default__row_id() %}{{ return('row_number() over ()') }}{% endmacro %}
+
+{% macro time_type() %}{{ return(adapter.dispatch('time_type', 'qgate')()) }}{% endmacro %}
+{% macro default__time_type() %}{{ return('timestamp with time zone') }}{% endmacro %}
+
+{% macro time_literal(moment) %}
+  {{ return("cast('" ~ moment.astimezone(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f') ~ "+00:00' as " ~ qgate.time_type() ~ ')') }}
+{% endmacro %}

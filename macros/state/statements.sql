@@ -1,0 +1,68 @@
+{# Running SQL. A write is {'table', 'sql'}: plans are lists of them, worked out in full before `apply` runs any. #}
+
+{% macro run_sql(gate, sql) %}
+  {% do gate.statements.append(sql | trim) %}
+  {% do adapter.execute(sql, auto_begin=true) %}
+{% endmacro %}
+
+{% macro rows_of(sql) %}
+  {% set rows = [] %}
+  {% for row in adapter.execute(sql, auto_begin=true, fetch=true)[1] %}
+    {% do rows.append(dict(row.items())) %}
+  {% endfor %}
+  {{ return(rows) }}
+{% endmacro %}
+
+{# Keeps a query's result in a work table until `commit`, and returns its name. #}
+{% macro work(gate, name, sql, index=none) %}
+  {% set table = qgate.work_table(gate, name ~ '_' ~ (gate.work | length + 1)) %}
+  {% do gate.work.append(table) %}
+  {% do qgate.execute_all(gate, qgate.create_work(table, sql, index)) %}
+  {{ return(table) }}
+{% endmacro %}
+
+{% macro commit(gate) %}
+  {% set drops = [] %}
+  {% for table in gate.work %}
+    {% do drops.append('drop table ' ~ table) %}
+  {% endfor %}
+  {% do qgate.execute_all(gate, drops) %}
+  {% do gate.work.clear() %}
+  {% do adapter.execute('select 1', auto_begin=true) %}
+  {% do adapter.commit() %}
+{% endmacro %}
+
+{% macro insert(table, columns, select) %}
+  {{ return({'table': table | string, 'sql': 'insert into ' ~ table ~ ' (' ~ columns ~ ')\n' ~ select}) }}
+{% endmacro %}
+
+{# `values` maps each column to its expression over `rows`. #}
+{% macro insert_from(table, values, rows) %}
+  {{ return(qgate.insert(table, values | join(', '), 'select ' ~ values.values() | join(', ') ~ '\nfrom ' ~ rows)) }}
+{% endmacro %}
+
+{# A list of one write, or of none without rows. #}
+{% macro insert_values(table, rows) %}
+  {% set lines = [] %}
+  {% for row in rows %}
+    {% do lines.append('(' ~ row.values() | join(', ') ~ ')') %}
+  {% endfor %}
+  {{ return([qgate.insert(table, rows[0] | join(', '), 'values ' ~ lines | join(',\n'))] if rows else []) }}
+{% endmacro %}
+
+{% macro delete(table, condition=none) %}
+  {{ return({'table': table | string, 'sql': 'delete from ' ~ table ~ (' where ' ~ condition if condition else '')}) }}
+{% endmacro %}
+
+{% macro assignments(values) %}
+  {%- for column, value in values.items() %}{{ column }} = {{ value }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{% macro set_where(table, values, condition) %}
+  {{ return({'table': table | string, 'sql': 'update ' ~ table ~ ' set ' ~ qgate.assignments(values) ~ ' where ' ~ condition}) }}
+{% endmacro %}
+
+{# In `values` and `condition`, the table is `t` and `rows` is `p`. #}
+{% macro update_from(table, values, rows, condition) %}
+  {{ return({'table': table | string, 'sql': adapter.dispatch('update_from', 'qgate')(table, qgate.assignments(values), rows, condition)}) }}
+{% endmacro %}

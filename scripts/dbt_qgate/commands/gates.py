@@ -1,0 +1,115 @@
+"""`qgate compile`, `run`, `check`, `accept` and `reject`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from dbt_qgate.commands import FILE, note_option, operator_option, project_options
+from dbt_qgate.commands.status import print_status
+from dbt_qgate.errors import NEEDS_A_PERSON, STOPPED
+from dbt_qgate.output import cell, print_json, print_table
+
+if TYPE_CHECKING:
+    from dbt_qgate.gates import Run
+    from dbt_qgate.warehouse import Project
+
+
+@click.command("compile")
+@click.option("--check", "only_check", is_flag=True, help="Write nothing; fail if a macro is out of date.")
+@project_options
+def compile_command(project: Project, as_json: bool, only_check: bool) -> None:
+    """Check expectations.yml and write each gate's macro."""
+    from dbt_qgate.compiler import compile_project
+
+    compiled = compile_project(project.directory, check=only_check)
+    if as_json:
+        print_json({**vars(compiled), "gates": list(compiled.gates)})
+    else:
+        lines = [f"wrote {path}" for path in compiled.written] + [f"removed {p}" for p in compiled.removed]
+        lines += [f"{path} is out of date. Run: qgate compile" for path in compiled.out_of_date]
+        click.echo("\n".join(lines) or "The macros are up to date.")
+    if compiled.out_of_date:
+        raise click.exceptions.Exit(NEEDS_A_PERSON)
+
+
+@click.command()
+@click.argument("gate")
+@click.argument("files", metavar="[FILE]...", type=FILE, nargs=-1)
+@project_options
+def run(project: Project, as_json: bool, gate: str, files: tuple[Path, ...]) -> None:
+    """Land files in a gate's source, run the gate, print its status."""
+    from dbt_qgate import gates
+
+    _finish(gates.run(project, gate, files), as_json)
+
+
+@click.command()
+@click.argument("gate")
+@click.argument("file", type=FILE, required=False)
+@project_options
+def check(project: Project, as_json: bool, gate: str, file: Path | None) -> None:
+    """Count the failing rows of a gate's model, or of a file. Writes nothing."""
+    from dbt_qgate import gates
+
+    found = gates.check(project, gate, file)
+    if as_json:
+        print_json(found)
+        return
+    click.echo(f"{gate}: {found.failed:,} of {found.rows:,} rows fail.")
+    counts = [*found.reasons.items(), *((f"{name} (warning)", n) for name, n in found.warnings.items())]
+    if counts:
+        print_table(["reason", "rows"], counts)
+    for stop in found.stops:
+        click.echo(f"Batch {cell(stop['batch'])} would stop: {stop['cause']}.".replace("  ", " "))
+    for hint in found.hints:
+        click.echo(hint)
+
+
+@click.command()
+@click.argument("gate")
+@click.argument("batch", required=False)
+@operator_option
+@note_option
+@project_options
+def accept(
+    project: Project, as_json: bool, gate: str, batch: str | None, operator: str, note: str | None
+) -> None:
+    """Route a stopped batch as usual."""
+    from dbt_qgate import gates
+
+    _finish(gates.accept(project, gate, batch, operator=operator, note=note), as_json, alarm=False)
+
+
+@click.command()
+@click.argument("gate")
+@click.argument("batch", required=False)
+@operator_option
+@note_option
+@project_options
+def reject(
+    project: Project, as_json: bool, gate: str, batch: str | None, operator: str, note: str | None
+) -> None:
+    """Leave a stopped batch out for good."""
+    from dbt_qgate import gates
+
+    after = gates.reject(project, gate, batch, operator=operator, note=note)
+    if as_json:
+        print_json([after])
+    else:
+        click.echo(f"{gate}: the batch is rejected, and stays out.")
+
+
+def _finish(result: Run, as_json: bool, alarm: bool = True) -> None:
+    stopped = result.status.run_state == "stopped"
+    for line in [*result.notes, result.message if stopped else f"{result.status.gate}: {result.message}"]:
+        click.echo(line, err=as_json)
+    if as_json:
+        print_json([result.status])
+    else:
+        click.echo()
+        print_status(result.status)
+    if alarm and (stopped or result.status.data_state == "stale"):
+        raise click.exceptions.Exit(STOPPED if stopped else NEEDS_A_PERSON)

@@ -1,0 +1,73 @@
+"""`qgate status` and `runs`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from dbt_qgate.commands import project_options
+from dbt_qgate.errors import NEEDS_A_PERSON
+from dbt_qgate.output import cell, print_json, print_table
+
+if TYPE_CHECKING:
+    from dbt_qgate.status import Status
+    from dbt_qgate.warehouse import Project
+
+
+@click.command("status")
+@click.argument("gate", required=False)
+@project_options
+def status_command(project: Project, as_json: bool, gate: str | None) -> None:
+    """How each gate's last run went, and what waits for a person."""
+    from dbt_qgate.status import status
+
+    found = status(project, gate)
+    if as_json:
+        print_json(found)
+    else:
+        for index, each in enumerate(found):
+            click.echo("\n" * bool(index), nl=False)
+            print_status(each)
+    if any(each.data_state == "stale" for each in found):
+        raise click.exceptions.Exit(NEEDS_A_PERSON)
+
+
+def print_status(status: Status) -> None:
+    click.secho(f"{status.gate}: run {status.run_state}, data {status.data_state}", bold=True)
+    if status.last_run:
+        click.echo(f"  last run: {status.last_run}, at {cell(status.last_run_at)}")
+    if status.open:
+        click.echo(f"  open entries: {status.open:,}")
+        click.echo("  by reason: " + ", ".join(f"{cell(name)} {n:,}" for name, n in status.reasons.items()))
+        click.echo("  by age in runs: " + ", ".join(f"{age}: {n:,}" for age, n in status.ages.items()))
+    if status.oldest_age_runs is not None:
+        age = f"age {status.oldest_age_runs} (the limit is {status.max_age_runs})"
+        click.echo(f"  oldest: from run {status.oldest_run}, {age}")
+    for stopped in status.stopped_batches:
+        click.echo(f"  stopped batch {cell(stopped.batch)}".rstrip() + f": {stopped.cause}")
+    if not status.calibrated:
+        click.echo(f"  not calibrated: the stop has its default limits. See: qgate thresholds {status.gate}")
+
+
+@click.command("runs")
+@click.argument("gate")
+@project_options
+def runs_command(project: Project, as_json: bool, gate: str) -> None:
+    """A gate's batches and their rows' fates, oldest first."""
+    from dbt_qgate.history import FATES, runs
+
+    records = runs(project, gate)
+    if as_json:
+        print_json(records)
+    elif not records:
+        click.echo(f"{gate} has not taken a batch yet.")
+    else:
+        fates = FATES[::-1]
+        print_table(
+            ["run", "batch", "state", "rows", *fates, "at"],
+            (
+                [r.run, r.batch, r.decision or r.state, r.rows, *(getattr(r, fate) for fate in fates), r.at]
+                for r in records
+            ),
+        )

@@ -1,0 +1,142 @@
+"""Running a gate, trying it without writing, and deciding about a stopped batch."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dbt_qgate.errors import InputError, RefusedError, WarehouseError
+from dbt_qgate.output import progress
+from dbt_qgate.state import person
+from dbt_qgate.status import Status, status
+from dbt_qgate.warehouse import Project, Session
+
+
+@dataclass(frozen=True)
+class Run:
+    status: Status
+    message: str
+    """The fates' counts or, after a stop, its cause and what to type next."""
+    notes: list[str] = field(default_factory=list)
+    """What happened to each file, and advice about its spelling."""
+
+
+@dataclass(frozen=True)
+class Check:
+    rows: int
+    failed: int
+    reasons: dict[str, int]
+    warnings: dict[str, int]
+    stops: list[dict[str, str | None]]
+    """The `batch` and `cause` of each batch that would stop if all its rows were new."""
+    hints: list[str]
+
+
+def run(project: Project, gate: str, files: Sequence[Path | str] = ()) -> Run:
+    """Land the files in the gate's source, and run the gate. A stop is a result, not an exception."""
+    with progress("Reading the project"), project.session() as session:
+        node = _node(session, gate)
+        source = _only_source(session, node) if files else None
+        between = _models_that_read(session, node, source) if source else []
+    notes = []
+    if source:
+        from dbt_qgate.landing import load
+
+        landed = load(project, f"{source.source_name}.{source.name}", files)
+        notes = list(dict.fromkeys(line for file in landed for line in (str(file), *file.hints)))
+    with progress(f"Running {gate}"):
+        results = project.dbt("run", "--select", *(".".join(each.fqn) for each in [*between, node])).results
+    (after,) = status(project, gate)
+    for result in results:
+        message = _without_dbt_frame(result.message or "")
+        if result.status == "error" and not (result.node.name == gate and after.run_state == "stopped"):
+            kind = InputError if result.message.startswith("Compilation Error") else WarehouseError
+            raise kind("\n".join([*notes, message]))
+    return Run(after, message, notes)
+
+
+def check(project: Project, gate: str, file: Path | str | None = None) -> Check:
+    """Count what fails in the gate's model, or in a file in place of its source. Writes nothing."""
+    with progress(f"Checking {gate}"), project.session() as session:
+        node = _node(session, gate)
+        sql, hints = session.compiled_sql(node), []
+        if file:
+            from dbt_qgate.landing import spelling_hints, stage_file
+            from dbt_qgate.spec import load_expectations
+
+            source = _only_source(session, node)
+            if source.relation_name not in sql:
+                raise InputError(
+                    f"{gate} reads its source through other models, so a file cannot stand in for it. "
+                    f"Land the file with qgate load, run those models, then: qgate check {gate}"
+                )
+            sql = sql.replace(source.relation_name, stage_file(session, source, file))
+            hints = spelling_hints(load_expectations(project.directory)[gate], Path(file))
+        return Check(**session.call("check", gate, sql), hints=hints)
+
+
+def accept(
+    project: Project, gate: str, batch: str | None = None, *, operator: str, note: str | None = None
+) -> Run:
+    """Route a stopped batch as usual, now."""
+    _decide(project, gate, batch, "accepted", operator, note)
+    return run(project, gate)
+
+
+def reject(
+    project: Project, gate: str, batch: str | None = None, *, operator: str, note: str | None = None
+) -> Status:
+    """Leave a stopped batch out for good."""
+    _decide(project, gate, batch, "rejected", operator, note)
+    return status(project, gate)[0]
+
+
+def _decide(
+    project: Project, name: str, batch: str | None, decision: str, operator: str, note: str | None
+) -> None:
+    operator = person(operator)
+    with project.session() as session:
+        gate = session.call("open_gate", name)
+        waiting = session.query(f"select * from {session.call('waiting_batches', gate)} b order by seq")
+        if not waiting:
+            raise RefusedError(f"{name} has no stopped batch. See its history with: qgate runs {name}")
+        chosen = [record for record in waiting if batch is None or (record["batch"] or "") == batch]
+        if len(chosen) != 1:
+            names = ", ".join(record["batch"] or "''" for record in waiting)
+            problem = "has several stopped batches" if batch is None else f"has no stopped batch {batch}"
+            raise InputError(f"{name} {problem}. Name one of: {names}")
+        session.call("decide_batch", gate, chosen[0]["take"], decision, operator, note)
+
+
+def _node(session: Session, gate: str) -> Any:
+    session.call("find_gate", gate)
+    return session.gate_nodes()[gate]
+
+
+def _only_source(session: Session, node: Any) -> Any:
+    """The source that a gate's files belong in. Tables that its rules look things up in do not count."""
+    lookups = [rule["to"] for rule in node.config.meta["qgate"]["rules"] if rule["type"] == "references"]
+    sources = session.sources_of(node)
+    if len(sources) > 1:
+        direct = [source for source in sources if source.unique_id in node.depends_on.nodes] or sources
+        sources = [each for each in direct if {"source": [each.source_name, each.name]} not in lookups]
+    if len(sources) != 1:
+        raise InputError(
+            f"{node.name} reads {len(sources)} sources, so it is not clear where a file belongs. "
+            f"Land it with: qgate load SOURCE.TABLE FILE, then: qgate run {node.name}"
+        )
+    return sources[0]
+
+
+def _models_that_read(session: Session, node: Any, source: Any) -> list[Any]:
+    """The models between a source and a gate, which must be built for a landed file to reach it."""
+    parents = (session.manifest.nodes.get(parent) for parent in node.depends_on.nodes)
+    readers = [parent for parent in parents if parent and source in session.sources_of(parent)]
+    return [each for parent in readers for each in (*_models_that_read(session, parent, source), parent)]
+
+
+def _without_dbt_frame(message: str) -> str:
+    if not (framed := re.match(r"(?s)Compilation Error in .*?\n(.*?)(\n\s*> (in|called by) .*)?$", message)):
+        return message
+    return re.sub(r"(?m)^  ", "", framed[1]).strip()

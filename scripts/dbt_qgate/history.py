@@ -1,0 +1,62 @@
+"""A gate's runs and batches."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from dbt_qgate.state import Gate, local_time, readable_gate
+from dbt_qgate.warehouse import Project, Session
+
+FATES = ("decided", "seen_again", "unchanged", "outdated", "quarantined", "loaded")
+
+
+@dataclass(frozen=True)
+class BatchRecord:
+    """One routing of a batch, or a run that failed. A stopped batch gave no row a fate."""
+
+    run: int
+    batch: str | None
+    state: str
+    rows: int
+    decided: int
+    seen_again: int
+    unchanged: int
+    outdated: int
+    quarantined: int
+    loaded: int
+    failed: int
+    """Failing rows that the gate had not seen before."""
+    judged: int
+    """The rows that `failed` is a share of."""
+    max_ratio: float | None
+    usual: bool
+    """It passed at the first attempt and had new rows, so it says what is usual for the feed."""
+    cause: str | None
+    decision: str | None
+    reasons: dict[str, int]
+    warnings: dict[str, int]
+    at: datetime | None
+
+
+def runs(project: Project, gate: str) -> list[BatchRecord]:
+    """The gate's history, oldest first."""
+    with project.session() as session:
+        return read_runs(session, readable_gate(session, gate))
+
+
+def read_runs(session: Session, gate: Gate) -> list[BatchRecord]:
+    counts: dict[tuple[int, int], dict[str, int]] = defaultdict(dict)
+    for row in session.query(f"select * from {gate['state']['reasons']} r order by row_count desc, reason"):
+        counts[row["take"], row["is_warning"]][row["reason"]] = row["row_count"]
+    as_stored = ("run", "batch", "state", *FATES, "failed", "judged", "max_ratio", "cause", "decision")
+    return [
+        BatchRecord(
+            **{name: row[name] for name in as_stored},
+            rows=row["row_count"],
+            usual=bool(row["usual"]),
+            reasons=counts[row["take"], 0],
+            warnings=counts[row["take"], 1],
+            at=local_time(gate, row["recorded_at"]),
+        )
+        for row in session.query(f"select * from ({session.call('runs_query', gate)}) r order by run, take")
+    ]

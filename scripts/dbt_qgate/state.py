@@ -1,0 +1,44 @@
+"""What the commands share when they read or change a gate's state."""
+
+import re
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from dbt_qgate.errors import InputError
+from dbt_qgate.warehouse import Session
+
+Gate = dict[str, Any]
+"""The `gate` dict of the macros."""
+
+_NOT_A_PERSON = re.compile(
+    r"(sys|system)?(auto|automatic|automated)?|none|null|na|unknown|anonymous|qgate|dbt"
+)
+
+
+def readable_gate(session: Session, name: str) -> Gate:
+    """A gate whose state can be queried, whether or not it has run."""
+    gate: Gate = session.call("readable", session.call("find_gate", name))
+    return gate
+
+
+def readable_gates(session: Session, name: str | None) -> list[Gate]:
+    """One gate, or all of the project's."""
+    return [readable_gate(session, each) for each in ([name] if name else session.gate_nodes())]
+
+
+def local_time(gate: Gate, stored: str | datetime | None) -> datetime | None:
+    """A stored moment, in the gate's time zone."""
+    if stored is None:
+        return None
+    moment = datetime.fromisoformat(stored) if isinstance(stored, str) else stored
+    return moment.astimezone(ZoneInfo(gate["timezone"]))
+
+
+def person(operator: str | None) -> str:
+    """The operator's name, which must be a person's: the trail says who decided."""
+    name = (operator or "").strip()
+    if _NOT_A_PERSON.fullmatch(re.sub(r"[\W_]", "", name.lower())):
+        cause = f'"{name}" does not name a person' if name else "a decision needs a person's name"
+        raise InputError(f"{cause}. Pass --operator NAME, or set QGATE_OPERATOR.")
+    return name
