@@ -1,0 +1,2 @@
+{{ gate_fct_costs() }}
+select * from {{ source('qgate_example', 'costs') }}

@@ -1,0 +1,2 @@
+{{ gate_fct_orders() }}
+select * from {{ source('qgate_example', 'orders') }}

@@ -1,0 +1,10 @@
+sources:
+  - name: qgate_example
+    schema: main
+    config:
+      enabled: "{{ (project_name == 'qgate') | as_bool }}"
+    tables:
+      - name: orders
+        description: The shops' daily drops, as `qgate load` lands them.
+      - name: costs
+        description: A studio's cost lines, as `qgate load` lands them.
