@@ -29,7 +29,15 @@
 
 
 {% macro postgres__matches(text, pattern) %}
-  {% do return('(' ~ text ~ ' collate "C" ~ ' ~ qgate.literal(pattern.get('postgres', pattern.re2)) ~ ')') %}
+  {% if 'shape' not in pattern %}
+    {% do return('(' ~ text ~ ' collate "C" ~ ' ~ qgate.literal(pattern.get('postgres', pattern.re2)) ~ ')') %}
+  {% endif %}
+  {# Trimming bytes costs a third of what setting up a regular expression does. #}
+  {% set tests = [text ~ ' collate "C" like ' ~ qgate.literal(pattern.shape[0])] %}
+  {% for position, length, allowed in pattern.shape[1:] %}
+    {% do tests.append("btrim(substr(textsend({0}), {1}, {2}), {3}) = ''".format(text, position, length, qgate.literal(allowed))) %}
+  {% endfor %}
+  {% do return('(' ~ tests | join(' and ') ~ ')') %}
 {% endmacro %}
 
 
@@ -42,7 +50,7 @@
 
 
 {% macro postgres__to_time(text, kind, zoned) %}
-  {% set real_day = '^(?:[0-9]{4}-(?:(?:0?[1-9]|1[0-2])-(?:0?[1-9]|1[0-9]|2[0-8])|(?:0?[13-9]|1[0-2])-(?:29|30)|(?:0?[13578]|1[02])-31)'
+  {% set real_day = '^(?:[0-9]{4}-' ~ qgate._postgres_month_and_day('0?')
                     ~ '|(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-0?2-29)(?:$|[ T])' %}
   {% set utc = "cast(iso as timestamptz) at time zone 'UTC'" %}
   {% set offset = " when iso ~ ':.*[Z+-]' then case when extract(year from " ~ utc ~ ') between 1 and 9999 then ' ~ utc ~ ' end' %}
@@ -51,24 +59,29 @@
 {% endmacro %}
 
 
+{# A counted repeat makes a regular expression slow to start, so lengths are tested apart. #}
 {% macro postgres__plain(reading, expr, is_text) %}
-  {% set kind = reading.kind %}
-  {% set day = '[12][0-9]{3}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)' %}
-  {% if kind == 'decimal' %}
-    {% set whole = reading.precision - reading.scale %}
-    {% set pattern = '-?' ~ ('[0-9]{1,' ~ whole ~ '}' if whole else '0') ~ ('(?:[.][0-9]{1,' ~ reading.scale ~ '})?' if reading.scale else '') %}
-    {% set type = 'numeric({precision},{scale})'.format(**reading) %}
-  {% else %}
-    {% set pattern, type = {
-        'integer': ['-?[0-9]{1,18}', 'bigint'],
-        'float': ['-?[0-9]{1,20}(?:[.][0-9]{1,25})?', 'double precision'],
-        'boolean': ['(?:true|false|[01tf])', 'boolean'],
-        'date': [day, 'date'],
-        'timestamp': [day ~ '[ T](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?(?:Z|[+]00)?', 'timestamp'],
-    }[kind] %}
-  {% endif %}
-  {% set value = 'cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
-  {% do return([expr ~ ' collate "C" ~ \'^' ~ pattern ~ "$'", '(' ~ value ~ ' + 0)' if kind == 'float' else value]) %}
+  {% set scale = reading.get('scale', 0) %}
+  {% set whole = reading.get('precision', 18) - scale %}
+  {% set day = qgate._postgres_month_and_day('0') %}
+  {% set pattern, size, type = {
+      'integer': ['-?[0-9]+', 'octet_length({0}) < 19', 'bigint'],
+      'decimal': ['-?[0-9]+' ~ ('(?:[.][0-9]{1,' ~ scale ~ '})?' if scale else ''),
+                  "(octet_length({0}) <= {1} or strpos({0}, '.') between 1 and {1} + 1)", 'numeric(' ~ (whole + scale) ~ ',' ~ scale ~ ')'],
+      'float': ['-?[0-9]+(?:[.][0-9]+)?', 'octet_length({0}) < 50', 'double precision'],
+      'boolean': ['(?:true|false|[01tf])', 'true', 'boolean'],
+      'date': ['[12][0-9]+-' ~ day, 'octet_length({0}) = 10', 'date'],
+      'timestamp': ['[12][0-9]{3}-' ~ day ~ '[ T](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?(?:Z|[+]00)?', 'true', 'timestamp'],
+  }[reading.kind] %}
+  {% set text, value = expr ~ ' collate "C"', 'cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
+  {% do return([text ~ " ~ '^" ~ pattern ~ "$' and " ~ size.format(text, whole),
+                '(' ~ value ~ ' + 0)' if reading.kind == 'float' else value] if whole else none) %}
+{% endmacro %}
+
+
+{# Every month and day but 29 February. `zero` is the pattern of a leading zero. #}
+{% macro _postgres_month_and_day(zero) %}
+  {% do return('(?:(?:Z[1-9]|1[0-2])-(?:Z[1-9]|1[0-9]|2[0-8])|(?:Z[13-9]|1[0-2])-(?:29|30)|(?:Z[13578]|1[02])-31)' | replace('Z', zero)) %}
 {% endmacro %}
 
 
@@ -81,7 +94,7 @@
     {% do return('case when ' ~ qgate.matches(text, {'re2': shape}) ~ ' then ' ~ cast ~ ' end') %}
   {% endif %}
   {% set far = '^(?:-?infinity|(?:[1-9][0-9]{4}-DAY|(?:0{3}[1-9]|0[0-9]{2}[1-9]|[1-3][0-9]{3})-DAY BC))$' | replace('DAY',
-               '(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)'
+               qgate._postgres_month_and_day('0')
                ~ '(?: (?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?(?:[+-](?:0[0-9]|1[0-5])(?::[0-5][0-9]){0,2})?)?') %}
   {% set own = {'float': '^(?:NaN|-?Infinity|-0)$', 'decimal': '^NaN$' if '(' in type else '^(?:NaN|-?Infinity|-?[0-9]{1,250}(?:[.][0-9]{1,250})?)$',
                 'date': far, 'timestamp': far}.get(column.kind) %}

@@ -86,9 +86,10 @@
     {% set test = test if is_text else "(typeof({0}) = 'integer' or typeof({0}) = 'text' and " ~ test ~ ')' %}
   {% elif kind == 'decimal' %}
     {% set value = '(cast({0} as real) + 0)' if scale <= 4 else '(round({0} * 1e' ~ scale ~ ') / 1e' ~ scale ~ ' + 0)' %}
-    {% set test = ('cast({0} as real)' if is_text else 'cast(cast({0} as text) as real)' if scale <= 4 else 'cast(' ~ value ~ ' as real)')
-                  ~ ' = {0} and length({0}) < 19 and ' ~ digits ~ " and {0} not glob '*." ~ '?' * (scale + 1) ~ "*'"
-                  ~ ' and abs({0}) < 1e' ~ (reading.precision - scale) %}
+    {% set number = value if scale > 4 else '{0}' if is_text else 'cast({0} as text)' %}
+    {% set usual = "{0} glob '*." ~ '[0-9]' * scale ~ "' and length({0}) <= " ~ (reading.precision + 1) ~ " and {0} > ','" %}
+    {% set test = 'cast(' ~ number ~ ' as real) = {0} and (' ~ usual ~ ' or length({0}) < 19 and ' ~ digits
+                  ~ " and {0} not glob '*." ~ '?' * (scale + 1) ~ "*' and abs({0} + 0.0) < 1e" ~ (reading.precision - scale) ~ ')' %}
   {% elif kind == 'float' %}
     {% set test = "(typeof({0}) = 'real' and abs({0}) < 1e308 or cast({0} as real) = {0} and length({0}) < 40 and " ~ digits ~ ')' %}
     {% set value = "case when typeof({0}) <> 'text' or length({0}) < 15 and {0} not glob '*.?????*' then cast({0} as real) + 0 else qgate_to_float({0}) end" %}

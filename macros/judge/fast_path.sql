@@ -22,7 +22,7 @@
     {% set converts = column.declared and column.kind != 'text' %}
     {% set present = reading.value ~ ' is not null' if converts else qgate._present(column, expr, sql) if types else none %}
     {% set conditional = rules and rules | selectattr('when', 'defined') | list == rules and 'missing' not in types %}
-    {% set implied = rules | rejectattr('when', 'defined') | selectattr('needs_text', 'defined') | list and column.kind == 'text' %}
+    {% set implied = rules | rejectattr('when', 'defined') | selectattr('proves_presence', 'defined') | list and column.kind == 'text' %}
     {% if not (column.optional or converts or conditional or implied) %}{% do readable.append(present) %}{% endif %}
     {% for rule in rules %}
       {% set passes = qgate._over_values(rule.expression, gate, alias, sql) if rule.type == 'sql' else

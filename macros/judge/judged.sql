@@ -73,10 +73,11 @@ from (
       {% do branches.append('when ' ~ (column.quoted ~ ' is null and ' if column.declared else '') ~ 'not ' ~ present ~ ' then true') %}
     {% elif check.type == 'rule' %}
       {% if 'when' in rule %}{% do branches.append('when not coalesce(' ~ qgate.user_sql(rule.when) ~ ', false) then false') %}{% endif %}
-      {% if column %}
+      {% if column and not (rule.get('proves_presence') and column.kind == 'text' and not column.optional) %}
         {% set needed = not column.optional or rule.type == 'not_null' %}
         {% if not column.declared %}{% do branches.append('when not ' ~ present ~ ' then ' ~ needed | lower) %}{% endif %}
-        {% do branches.append('when ' ~ column.quoted ~ ' is null then ' ~ ('not ' ~ present if needed and column.declared else 'false')) %}
+        {% do branches.append('when ' ~ column.quoted ~ ' is null then ' ~ ('not ' ~ present if needed and column.declared else 'false'))
+              if column.declared or column.kind != 'text' %}
       {% endif %}
       {% set unique = qgate._unique(gate, rule, loop.index, sql) if rule.type == 'unique' else none %}
       {% do joins.append(unique['join']) if unique %}

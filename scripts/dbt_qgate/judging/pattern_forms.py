@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from itertools import product
+from itertools import groupby, product
 from typing import Any
 
 from dbt_qgate.judging.patterns import LAST_CHARACTER, Anchor, Characters, Choice, Node, Repeat, parse
 
 MAX_GLOBS = 8
 MAX_GLOB_PARTS = 100
+MAX_SHAPE_RUNS = 4
 POSTGRES_MAX_COUNT = 255
+BLANKS = " \t\n\r\u00a0"
 
 _ANY = Characters(((1, LAST_CHARACTER),))
 _START, _END = Anchor("start"), Anchor("end")
@@ -21,7 +23,7 @@ _CONTROLS = {"\t": r"\t", "\n": r"\n", "\r": r"\r", "\f": r"\f"}
 
 
 def pattern_forms(pattern: str, *, spans: bool = False) -> dict[str, Any]:
-    """`re2` as typed; `postgres` where it differs; `globs` where GLOB can say the same.
+    """`re2` as typed; `postgres` where it differs; `globs` and `shape` where they can say the same.
 
     With `spans`, also the pattern for reversed text, by which engines find one and the same span
     in linear time.
@@ -32,11 +34,50 @@ def pattern_forms(pattern: str, *, spans: bool = False) -> dict[str, Any]:
         forms["postgres"] = postgres
     if globs := _globs(tree):
         forms["globs"] = globs
+    if shape := _shape(tree):
+        forms["shape"] = shape
     if spans:
         backwards = _reversed(tree)
         forms["re2_reversed"] = _write(backwards, _RE2)
         forms["postgres_reversed"] = _for_postgres(Choice(((_START, Repeat(_ANY, 0, None), backwards),)))
     return forms
+
+
+def matches_only_visible_text(pattern: str) -> bool:
+    """Whether no blank value can match, so that a match shows the value to be present."""
+    return _is_visible(parse(pattern))
+
+
+def _is_visible(node: Node) -> bool:
+    match node:
+        case Characters(ranges):
+            return not any(low <= ord(blank) <= high for low, high in ranges for blank in BLANKS)
+        case Repeat(item, least, _):
+            return least > 0 and _is_visible(item)
+        case Choice(options):
+            return all(any(map(_is_visible, option)) for option in options)
+        case Anchor():
+            return False
+
+
+def _shape(tree: Choice) -> list[Any] | None:
+    """For ASCII text of one length: a LIKE pattern, then [position, length, characters] for each run of a class."""
+    paths = _paths(tree) or []
+    if len(paths) != 1 or paths[0][:1] != (_START,) or paths[0][-1:] != (_END,):
+        return None
+    like, runs = "", []
+    for item, run in groupby(paths[0][1:-1]):
+        if not isinstance(item, Characters) or item.ranges[0][0] < 0x20 or item.ranges[-1][1] > 0x7E:
+            return None
+        count = len(list(run))
+        allowed = "".join(chr(code) for low, high in item.ranges for code in range(low, high + 1))
+        if "\\" in allowed:
+            return None
+        if len(allowed) > 1 or allowed in "%_":
+            runs.append([len(like) + 1, count, allowed])
+            allowed = "_"
+        like += allowed * count
+    return [like, *runs] if len(runs) <= MAX_SHAPE_RUNS else None
 
 
 def _for_postgres(tree: Choice) -> str:

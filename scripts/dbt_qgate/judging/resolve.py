@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from dbt_qgate.judging.constants import constant, decimal_size
 from dbt_qgate.judging.formats import format_form
-from dbt_qgate.judging.pattern_forms import pattern_forms
+from dbt_qgate.judging.pattern_forms import BLANKS, matches_only_visible_text, pattern_forms
 from dbt_qgate.judging.patterns import characters
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def _column(column: Column) -> dict[str, Any]:
     if column.formats:
         settings["formats"] = [format_form(text, column.kind or "") for text in column.formats]
     if column.missing:
-        settings["missing"] = sorted({word.strip(" \t\n\r\u00a0") for word in column.missing})
+        settings["missing"] = sorted({word.strip(BLANKS) for word in column.missing})
     return settings
 
 
@@ -81,7 +81,18 @@ def _rule(rule: Rule, gate: Gate) -> dict[str, Any]:
         resolved["columns"] = rule.columns or [rule.column]
     elif rule.type == "references":
         resolved["to"] = rule.relation
+    if column.type in (None, "text") and not column.missing and _proves_presence(rule):
+        resolved["proves_presence"] = True
     return resolved
+
+
+def _proves_presence(rule: Rule) -> bool:
+    """Whether text that passes cannot be blank, which spares the macros a test."""
+    if rule.forbid:
+        return False
+    if rule.type == "enum":
+        return all(value.strip(BLANKS) for value in rule.values or [])
+    return rule.type == "format" or (rule.type == "regex" and matches_only_visible_text(rule.pattern or ""))
 
 
 def _columns_read(rule: Rule, gate: Gate) -> list[str]:

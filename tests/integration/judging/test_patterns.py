@@ -67,6 +67,20 @@ def test_random_patterns_give_the_verdicts_and_spans_of_re2(bench):
                 assert (verdict.details or {}).get(rule["name"]) == span, (rule, text)
 
 
+def test_patterns_of_fixed_shape(bench):
+    rng = random.Random(SEED)
+    patterns = ["^A-[0-9]{2}$", r"^[A-C]_\d%$", "^[A%_][0-9 ]{2}A$", r"^\w{4}$", "^A'1$", "^(A|B)-1[0-2]?$", "^A[0-9-]+$"]
+    rules = [{"name": f"p{at}", "column": "t", "type": "regex", "pattern": p} for at, p in enumerate(patterns)]
+    seeds = ["A-12", "B_1%", "%1 A", "A'1"]
+    texts = seeds + [
+        text[:at] + rng.choice(["", *"AB1-_% é\n\\"]) + text[at + rng.randrange(2) :]
+        for text in seeds * 100
+        for at in [rng.randrange(5)]
+    ]
+    for text, verdict in zip(texts, bench.judge(["t"], [(t,) for t in texts], rules=rules), strict=True):
+        assert verdict.reasons == [r["name"] for r in rules if not longest_match(r["pattern"], text)], text
+
+
 def test_counts_above_255(bench):
     rules = [{"name": "size", "column": "t", "type": "regex", "pattern": "^a{256,600}$"}]
     verdicts = bench.judge(["t"], [("a" * count,) for count in (255, 256, 600, 601)], rules=rules)
