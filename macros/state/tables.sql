@@ -16,8 +16,10 @@
       'text': 'entry_id fingerprint row_key ord labels batch reasons rules_version details state operator',
       'number': 'occurrence basis broken seq take row_index is_open overruled would_pass since',
       'time': 'created_at closed_at held_until erased_at',
-      'indexes': ['entry_id', 'fingerprint', 'row_key', 'is_open, since']},
-    'events': {'text': 'entry_id action state operator note fingerprint', 'number': 'run', 'time': 'happened_at', 'indexes': ['entry_id']},
+      'indexes': ['entry_id', 'fingerprint', 'row_key', 'is_open, since, seq, row_index, entry_id']},
+    'events': {
+      'text': 'entry_id action state operator note fingerprint outcome reasons', 'number': 'run', 'time': 'happened_at held_until',
+      'indexes': ['entry_id']},
     'raw': {'text': 'qgate_entry_id', 'indexes': ['qgate_entry_id']},
     'corrections': {
       'text': 'qgate_entry_id qgate_fingerprint qgate_ord qgate_waived', 'number': 'qgate_revision qgate_occurrence qgate_basis qgate_seq',

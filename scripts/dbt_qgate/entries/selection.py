@@ -1,0 +1,59 @@
+"""Which entries a command is about."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from dbt_qgate.errors import InputError
+
+if TYPE_CHECKING:
+    from dbt_qgate.state import Gate
+    from dbt_qgate.warehouse import Session
+
+STATES = ("held", "in_review", "restored", "dropped", "returned", "superseded", "released")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Entries by id, or by a filter whose parts must all hold. Without ids or a state: the open ones."""
+
+    ids: Sequence[str] = ()
+    reason: str | None = None
+    batch: str | None = None
+    state: str | None = None
+    """One of `STATES`, `open` or `all`."""
+    would_pass: bool = False
+    where: Mapping[str, str] = field(default_factory=dict)
+    """Values of key and `keep` columns. Empty text also matches NULL."""
+    all: bool = False
+    """Lets a decision go ahead without ids or a filter."""
+
+    def __post_init__(self) -> None:
+        ids = [self.ids] if isinstance(self.ids, str) else self.ids
+        object.__setattr__(self, "ids", tuple(dict.fromkeys(each.strip() for each in ids)))
+        if self.state not in (None, "open", "all", *STATES):
+            raise InputError(f"{self.state} is not a state. Use one of: {', '.join(STATES)}, open, all")
+
+    def require(self, verb: str) -> None:
+        """Refuse a decision that would cover the whole queue by oversight."""
+        narrowed = self.ids or self.reason or self.would_pass or self.where or self.batch is not None
+        if not (narrowed or self.all or self.state in STATES):
+            raise InputError(
+                f"say which entries to {verb}: give their ids, a filter (--reason, --batch, --state, "
+                "--would-pass, --where COLUMN=VALUE), or --all."
+            )
+
+    def relation(self, session: Session, gate: Gate, default_state: str = "open") -> str:
+        """The entries as SQL. An id that the gate does not have is an error."""
+        if self.ids:
+            named = session.call("selected_entries", gate, {"ids": self.ids})
+            found = {row["entry_id"] for row in session.query(f"select entry_id from {named} e")}
+            if unknown := [each for each in self.ids if each not in found]:
+                listed = ", ".join(map(repr, unknown[:5])) + (" and more" if unknown[5:] else "")
+                raise InputError(
+                    f"{gate['name']} has no entry {listed} on this target. Nothing was changed. "
+                    f"See its entries with: qgate list {gate['name']} --state all"
+                )
+        return str(session.call("selected_entries", gate, vars(self), default_state))
