@@ -53,6 +53,7 @@ def measure(folder: Path, program: str, *args: object) -> tuple[float, int]:
 def compare(consumer: Consumer, rows: int, seed_rows: int) -> list[list[object]]:
     folder, engine = consumer.folder, consumer.engine.name
     sizes = {"warm_up": 10, "small": rows // 4, "large": rows}
+    consumer.write("expectations.yml", {"gates": {}})
     for table in sizes:
         consumer.source(table)
     results = {}

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -11,26 +12,37 @@ from dbt_qgate.errors import WarehouseError
 from dbt_qgate.warehouse import Session
 
 _VALUES_PER_STATEMENT = 2000
-_GROUP_BYTES = 16 * 1024 * 1024
+
+_Batches = Iterator[pa.RecordBatch]
 
 
 def insert(session: Session, table: str, columns: Sequence[str], batches: Iterable[pa.RecordBatch]) -> int:
     """Appends the batches to `table` in the session's transaction, and returns the number of rows.
 
     `table` is SQL, as dbt renders a relation. `columns` are plain names, one for each array of a batch.
+    The batches are read while the statement runs, so making them must not use the session.
     """
-    write = _WRITERS.get(session.engine, _bind_values)
-    target = f"{table} ({', '.join(map(quote, columns))})"
     count = 0
-    for rows in _grouped(batches, _GROUP_BYTES if write is _scan_arrow else 0):
-        cursor = session.handle.cursor()
+    failure: Exception | None = None
+
+    def counted() -> _Batches:
+        # A reader's error is kept from the driver, which would turn it into one of its own.
+        nonlocal count, failure
         try:
-            write(cursor, target, rows.rename_columns([f"c{at}" for at in range(len(columns))]))
+            for batch in filter(len, batches):
+                count += len(batch)
+                yield batch.rename_columns([f"c{at}" for at in range(len(columns))])
         except Exception as error:
-            raise WarehouseError(
-                f"the warehouse failed to write to {table}: {_without_values(error)}"
-            ) from None
-        count += len(rows)
+            failure = error
+
+    write = _WRITERS.get(session.engine, _bind_values)
+    cursor = session.handle.cursor()
+    try:
+        write(cursor, f"{table} ({', '.join(map(quote, columns))})", counted())
+    except Exception as error:
+        raise WarehouseError(f"the warehouse failed to write to {table}: {_without_values(error)}") from None
+    if failure:
+        raise failure
     return count
 
 
@@ -38,48 +50,39 @@ def quote(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _bind_values(cursor: Any, target: str, rows: pa.Table) -> None:
-    # Many rows to a statement cost far less than one each.
-    width = rows.num_columns
-    values: list[Any] = [None] * (width * len(rows))
-    for at, column in enumerate(rows.columns):
-        values[at::width] = column.to_pylist()
-    row = f"({','.join('?' * width)})"
-    step = max(_VALUES_PER_STATEMENT // width, 1) * width
-    for start in range(0, len(values), step):
-        some = values[start : start + step]
-        cursor.execute(f"insert into {target} values {','.join([row] * (len(some) // width))}", some)
+def _bind_values(cursor: Any, target: str, batches: _Batches) -> None:
+    for batch in batches:
+        width = batch.num_columns
+        values: list[Any] = [None] * (width * len(batch))
+        for at, column in enumerate(batch.columns):
+            values[at::width] = column.to_pylist()
+        # Many rows to a statement cost far less than one each.
+        row = f"({','.join('?' * width)})"
+        step = max(_VALUES_PER_STATEMENT // width, 1) * width
+        for start in range(0, len(values), step):
+            some = values[start : start + step]
+            cursor.execute(f"insert into {target} values {','.join([row] * (len(some) // width))}", some)
 
 
-def _scan_arrow(cursor: Any, target: str, rows: pa.Table) -> None:
-    # A bare stream spares DuckDB from importing pyarrow.dataset.
-    cursor.register("qgate_arrow_rows", rows.__arrow_c_stream__())
-    cursor.execute(f"insert into {target} select * from qgate_arrow_rows")
-    cursor.unregister("qgate_arrow_rows")
+def _scan_arrow(cursor: Any, target: str, batches: _Batches) -> None:
+    # One statement writes straight to the file; DuckDB would hold many small ones in memory.
+    if (first := next(batches, None)) is not None:
+        reader = pa.RecordBatchReader.from_batches(first.schema, chain([first], batches))
+        cursor.register("qgate_arrow_rows", reader.__arrow_c_stream__())
+        cursor.execute(f"insert into {target} select * from qgate_arrow_rows")
+        cursor.unregister("qgate_arrow_rows")
 
 
-def _copy(cursor: Any, target: str, rows: pa.Table) -> None:
-    # Arrow quotes all text and leaves NULL bare, which is how COPY tells them apart.
-    text = io.BytesIO()
-    pyarrow.csv.write_csv(rows, text, pyarrow.csv.WriteOptions(include_header=False))
-    text.seek(0)
-    cursor.copy_expert(f"copy {target} from stdin (format csv, encoding 'UTF8')", text, size=256 * 1024)
+def _copy(cursor: Any, target: str, batches: _Batches) -> None:
+    for batch in batches:
+        # Arrow quotes all text and leaves NULL bare, which is how COPY tells them apart.
+        text = io.BytesIO()
+        pyarrow.csv.write_csv(batch, text, pyarrow.csv.WriteOptions(include_header=False))
+        text.seek(0)
+        cursor.copy_expert(f"copy {target} from stdin (format csv, encoding 'UTF8')", text, size=256 * 1024)
 
 
-_WRITERS: dict[str, Callable[[Any, str, pa.Table], None]] = {"duckdb": _scan_arrow, "postgres": _copy}
-
-
-def _grouped(batches: Iterable[pa.RecordBatch], least_bytes: int) -> Iterator[pa.Table]:
-    group: list[pa.RecordBatch] = []
-    size = 0
-    for batch in filter(len, batches):
-        group.append(batch)
-        size += batch.nbytes
-        if size >= least_bytes:
-            yield pa.Table.from_batches(group)
-            group, size = [], 0
-    if group:
-        yield pa.Table.from_batches(group)
+_WRITERS: dict[str, Callable[[Any, str, _Batches], None]] = {"duckdb": _scan_arrow, "postgres": _copy}
 
 
 def _without_values(error: Exception) -> str:

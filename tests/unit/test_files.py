@@ -234,6 +234,15 @@ def test_workbook_cells_say_what_they_were(tmp_path):
     assert third.malformed == "8,,,,,,stray"
 
 
+def test_a_formula_without_a_result_is_not_taken_for_an_empty_cell(tmp_path):
+    path = workbook(tmp_path / "f.xlsx", Data=[["a", "b"], ["x", "=1+1"], ["y", None], ["z", "=A2"]])
+    assert [(row.values["b"], row.kinds) for row in open_table(path).rows()] == [
+        ("=1+1", {"b": "formula"}),
+        (None, {}),
+        ("=A2", {"b": "formula"}),
+    ]
+
+
 def test_a_second_sheet_of_rows_is_not_dropped_silently(tmp_path):
     path = workbook(tmp_path / "f.xlsx", Jan=[["a", "b"], [1, 2]], Feb=[["a", "c"], [3, 4]])
     with pytest.raises(InputError, match=r"several sheets hold a table \(Jan, Feb\)"):

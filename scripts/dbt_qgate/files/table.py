@@ -24,8 +24,8 @@ class Row:
     malformed: str | None = None
     """The line verbatim, if it does not fit the header. All values are then None."""
     kinds: Mapping[str, str] = field(default_factory=dict)
-    """Cells that the file does not hold as text. A workbook's are "number", "date", "boolean" or
-    "error"; a key that a JSON record leaves out is "absent"."""
+    """Cells that the file does not hold as text. A workbook's are "number", "date", "boolean", "error"
+    or "formula" (one with no saved result); a key that a JSON record leaves out is "absent"."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from decimal import Decimal
 from itertools import islice
@@ -18,6 +18,9 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.files import limits
 from dbt_qgate.files.headers import SAMPLE_ROWS, Header, find_header
 from dbt_qgate.files.table import Row, Table, blocks_of
+
+_Cell = tuple[str | None, str | None]
+"""A cell's text, and what it was if it was not text."""
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 _BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
@@ -32,8 +35,9 @@ def read_workbook(path: Path, expected: Sequence[str]) -> Table:
     named = dict(zip(header.used, columns, strict=True))
 
     def rows() -> Iterator[Row]:
-        with _open(path) as workbook:
-            for number, cells in islice(enumerate(_cells(workbook[title]), 1), header.index + 1, None):
+        with _open(path) as workbook, closing(_formulas(path, title)) as formulas:
+            sheet = enumerate(_cells(workbook[title], formulas), 1)
+            for number, cells in islice(sheet, header.index + 1, None):
                 filled = [at for at, (text, _) in enumerate(cells) if text and not text.isspace()]
                 if not all(at in named for at in filled):
                     yield Row(number, {}, malformed=_as_line([text for text, _ in cells[: filled[-1] + 1]]))
@@ -46,7 +50,7 @@ def read_workbook(path: Path, expected: Sequence[str]) -> Table:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[Any]:
+def _open(path: Path, results: bool = True) -> Iterator[Any]:
     import openpyxl  # Slow to import, and most files are not workbooks.
 
     try:
@@ -61,7 +65,7 @@ def _open(path: Path) -> Iterator[Any]:
         with (
             path.open("rb") as file,
             closing(
-                openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+                openpyxl.load_workbook(file, read_only=True, data_only=results, keep_links=False)
             ) as workbook,
         ):
             yield workbook
@@ -94,13 +98,27 @@ def _choose_sheet(path: Path, workbook: Any, expected: Sequence[str]) -> tuple[s
     return best[0]
 
 
-def _cells(sheet: Any) -> Iterator[list[tuple[str | None, str | None]]]:
+def _cells(sheet: Any, formulas: Iterable[tuple[int, Any]] = ()) -> Iterator[list[_Cell]]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would hide rows.
-    for row in sheet.iter_rows():
-        yield [_text_and_kind(cell) for cell in row]
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        cells = [_text_and_kind(cell) for cell in row]
+        # A formula that no spreadsheet has worked out looks like an empty cell with a style.
+        if any(cell.value is None and cell.data_type == "n" and hasattr(cell, "row") for cell in row):
+            written = next((row for at, row in formulas if at == number), ())
+            for at, cell in enumerate(written):
+                if cell.data_type == "f" and row[at].value is None and row[at].data_type == "n":
+                    cells[at] = getattr(cell.value, "text", None) or str(cell.value), "formula"
+        yield cells
 
 
-def _text_and_kind(cell: Any) -> tuple[str | None, str | None]:
+def _formulas(path: Path, title: str) -> Generator[tuple[int, Any]]:
+    """The sheet's numbered rows with formulas in place of results. It is opened only if they are read."""
+    with _open(path, results=False) as workbook:
+        workbook[title].reset_dimensions()
+        yield from enumerate(workbook[title].iter_rows(), 1)
+
+
+def _text_and_kind(cell: Any) -> _Cell:
     value = cell.value
     if value is None:
         return None, None

@@ -58,8 +58,7 @@ def init_file(folder: Path | str, file: Path | str, name: str | None = None) -> 
             files[".gitignore"] = scaffold.GITIGNORE
     _refuse_second_gate(folder, name)
 
-    with progress(f"Drafting a gate from {path.name}"):
-        draft, found = draft_from_file(name, path)
+    draft, found = draft_from_file(name, path)
     expectations = scaffold.with_gate(folder, name, draft.text(found))
     written = scaffold.install_package(layout) if layout else []
     written += scaffold.write_new(folder, files) + scaffold.write_expectations(folder, expectations)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dbt_qgate import bulk
 from dbt_qgate.errors import InputError, QgateError
@@ -81,8 +82,7 @@ def stage_file(session: Session, source: Any, path: Path | str) -> str:
     name = f"qgate_staged_{uuid.uuid4().hex[:12]}"
     columns = list(dict.fromkeys([*existing, *new, BATCH, ROW]))
     session.query(f"create temporary table {name} ({table.definitions(columns)})")
-    with progress(f"Reading {file.path.name}") as show:
-        _fill(table, name, columns, file, table.next_batch(existing), show)
+    _fill(table, name, columns, file, table.next_batch(existing), show=lambda _: None)
     return name
 
 
@@ -128,7 +128,7 @@ def _fill(
             malformed += count - some[MALFORMED].null_count
             some = some if malformed else some.drop_columns(MALFORMED)
             some = some.append_column(BATCH, pa.repeat(batch, count))
-            yield some.append_column(ROW, pa.array(range(rows + 1, rows + count + 1), pa.int64()))
+            yield some.append_column(ROW, pc.cumulative_sum(pa.repeat(1, count), start=rows))
             rows += count
             show(f"{file.path.name}: {rows:,} rows")
 
