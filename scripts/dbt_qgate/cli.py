@@ -1,5 +1,7 @@
 """The `qgate` command. Each command is a thin layer over a function of `dbt_qgate.api`."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -33,3 +35,10 @@ for _module in pkgutil.iter_modules(commands.__path__):
     for _value in vars(importlib.import_module(f"{commands.__name__}.{_module.name}")).values():
         if isinstance(_value, click.Command):
             main.add_command(_value)
+
+
+def start() -> None:
+    """The command's own process. Collecting garbage less often saves a quarter of dbt's import time."""
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
+    main()

@@ -7,7 +7,7 @@ This module stays clear of pydantic: dbt runs it at each start.
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,7 @@ class Document:
     """expectations.yml, with the rules of other files put in place."""
 
     data: Any
+    rule_files: list[str] = field(default_factory=list)
 
     def place(self, location: Location) -> str:
         """`file:line` of a setting, or of the nearest one above it that is written."""
@@ -78,7 +79,13 @@ def read_document(project_dir: Path, draft: bytes | None = None) -> Document:
             if name not in rules_by_file:
                 rules_by_file[name] = _read_rules(project_dir, name, gate.places["rules"])
             gate["rules"] = rules_by_file[name]
+    document.rule_files.extend(rules_by_file)
     return document
+
+
+def rule_files(project_dir: Path) -> list[str]:
+    """The other files that expectations.yml reads."""
+    return read_document(project_dir).rule_files if (project_dir / EXPECTATIONS).exists() else []
 
 
 def _read_rules(project_dir: Path, name: str, place: str) -> Any:

@@ -1,6 +1,5 @@
 """Runs inside dbt before it parses: compiles the gates, and equips SQLite's connections."""
 
-import time
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,8 @@ from dbt_qgate.document import EXPECTATIONS, read_document
 from dbt_qgate.errors import InputError
 from dbt_qgate.generated import are_current, generated_files
 from dbt_qgate.project import Layout, check_models, check_package_version
-
-SQLITE_WAIT_SECONDS = 600
+from dbt_qgate.warehouse.macro_cache import cache_compiled_macros
+from dbt_qgate.warehouse.sqlite import prepare_sqlite
 
 # These must work while the gates are broken or the package is not installed yet.
 _COMMANDS_THAT_DO_NOT_PARSE = {"clean", "debug", "deps", "init", "serve"}
@@ -40,6 +39,7 @@ class QgatePlugin(dbtPlugin):  # type: ignore[misc]
                 )
             return
         prepare_sqlite()
+        cache_compiled_macros()
         _compile_if_needed(layout)
         if state.get("manifest") is not None and not _has_current_gates(state["manifest"], layout):
             state["manifest"] = None  # dbtRunner(manifest=...) would skip parsing, and run the old rules.
@@ -68,36 +68,3 @@ def _has_current_gates(manifest: Any, layout: Layout) -> bool:
     }
     files = generated_files(layout)
     return parsed.keys() == files.keys() and all(parsed[gate] in text for gate, text in files.items())
-
-
-def prepare_sqlite() -> None:
-    """Give each SQLite connection that dbt opens qgate's functions, patience with locks, and real erasure."""
-    from dbt.adapters.exceptions import FailedToConnectError
-    from dbt.adapters.sqlite.connections import SQLiteConnectionManager
-
-    open_plain = SQLiteConnectionManager.open
-    if open_plain.__module__ == __name__:
-        return
-
-    def open_when_free(connection: Any) -> None:
-        # Opening attaches other files, and gives up on a locked one before any pragma can be set.
-        deadline = time.monotonic() + SQLITE_WAIT_SECONDS
-        while connection.state != "open":
-            try:
-                open_plain(connection)
-            except FailedToConnectError as error:
-                if "database is locked" not in str(error) or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.1)
-
-    def open_prepared(_manager: type, connection: Any) -> Any:
-        from dbt_qgate.judging.sqlite_functions import register
-
-        if connection.state != "open":
-            open_when_free(connection)
-            connection.handle.execute(f"pragma busy_timeout = {SQLITE_WAIT_SECONDS * 1000}").close()
-            connection.handle.execute("pragma secure_delete = on").close()
-            register(connection.handle)
-        return connection
-
-    SQLiteConnectionManager.open = classmethod(open_prepared)

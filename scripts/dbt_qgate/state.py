@@ -24,7 +24,9 @@ def readable_gate(session: Session, name: str) -> Gate:
 
 def readable_gates(session: Session, name: str | None) -> list[Gate]:
     """One gate, or all of the project's."""
-    return [readable_gate(session, each) for each in ([name] if name else session.gate_nodes())]
+    if name:
+        return [readable_gate(session, name)]
+    return [session.call("readable", session.call("locate", node)) for node in session.call("gate_nodes")]
 
 
 def local_time(gate: Gate, stored: str | datetime | None) -> datetime | None:

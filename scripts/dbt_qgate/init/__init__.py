@@ -1,10 +1,8 @@
 """Starts a project or a gate, with suggestions drawn from a file or a model."""
 
-import contextlib
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,7 +74,7 @@ def init_model(project: Project, model: str) -> Started:
         raise InputError(f"{model} is neither a file nor a model under {', '.join(layout.model_paths)}.")
     _refuse_second_gate(folder, model)
     written = scaffold.install_package(layout)
-    with progress(f"Drafting a gate from {model}"), _with_expectations(folder), project.session() as session:
+    with progress(f"Drafting a gate from {model}"), project.session() as session:
         draft, found, other_tests = draft_from_model(session, model)
     written += scaffold.write_expectations(folder, scaffold.with_gate(folder, model, draft.text(found)))
 
@@ -106,16 +104,3 @@ def _models(layout: Layout, name: str) -> list[Path]:
 def _refuse_second_gate(folder: Path, name: str) -> None:
     if (folder / EXPECTATIONS).exists() and name in read_document(folder).gates:
         raise InputError(f"{EXPECTATIONS} has a gate {name} already. Edit it there.")
-
-
-@contextlib.contextmanager
-def _with_expectations(folder: Path) -> Iterator[None]:
-    """A project is only read with an expectations.yml, so the first gate's draft borrows an empty one."""
-    lacking = not (folder / EXPECTATIONS).exists()
-    if lacking:
-        scaffold.write_new(folder, {EXPECTATIONS: "gates: {}\n"})
-    try:
-        yield
-    finally:
-        if lacking:
-            (folder / EXPECTATIONS).unlink()

@@ -1,0 +1,147 @@
+"""A dbt project and its target: running dbt in it, and opening sessions on its warehouse."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dbt_qgate.errors import InputError
+from dbt_qgate.warehouse import digest
+from dbt_qgate.warehouse.failures import translate, translated_errors
+from dbt_qgate.warehouse.session import Macros, Session
+
+# dbt keeps its adapters and flags in globals, so a process uses one project at a time.
+_DBT_IN_USE = threading.RLock()
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    inputs: digest.Inputs
+    config: Any
+    manifest: Any
+    flags: Any
+
+
+class Project:
+    """A dbt project and one of its targets. Keep the object: it parses again only when a file changes."""
+
+    def __init__(
+        self,
+        project_dir: str | Path | None = None,
+        profiles_dir: str | Path | None = None,
+        target: str | None = None,
+    ) -> None:
+        self._project_dir = project_dir or os.environ.get("DBT_PROJECT_DIR")
+        self._profiles_dir = profiles_dir or os.environ.get("DBT_PROFILES_DIR")
+        self._start = Path.cwd()
+        self.target = target
+        self._parsed: _Parsed | None = None
+
+    @property
+    def directory(self) -> Path:
+        """The folder that holds dbt_project.yml."""
+        start = (self._start / (self._project_dir or ".")).resolve()
+        for folder in [start] if self._project_dir else [start, *start.parents]:
+            if (folder / "dbt_project.yml").is_file():
+                return folder
+        raise InputError(
+            f"no dbt_project.yml in {start}. Pass --project-dir, or start a project with: qgate init FILE"
+        )
+
+    @property
+    def profiles_directory(self) -> Path:
+        if self._profiles_dir:
+            return (self._start / self._profiles_dir).resolve()
+        beside = (folder for folder in (self._start, self.directory) if (folder / "profiles.yml").is_file())
+        return next(beside, Path.home() / ".dbt")
+
+    def dbt(self, *args: str, on_event: Callable[[Any], None] | None = None) -> Any:
+        """Run a dbt command in this process, silently, and return dbt's result object."""
+        from dbt.adapters.factory import FACTORY
+        from dbt.cli.main import dbtRunner
+
+        where = ["--project-dir", str(self.directory), "--profiles-dir", str(self.profiles_directory)]
+        if self.target:
+            where += ["--target", self.target]
+        quiet = ["--log-level", "none", "--no-use-colors", "--no-send-anonymous-usage-stats"]
+        with _DBT_IN_USE, contextlib.chdir(self.directory):
+            outcome = dbtRunner(callbacks=[on_event] if on_event else []).invoke([*args, *where, *quiet])
+            for adapter in FACTORY.adapters.values():
+                _disconnect(adapter)
+        if outcome.exception:
+            raise translate(outcome.exception) from outcome.exception
+        return outcome.result
+
+    @contextlib.contextmanager
+    def session(self) -> Iterator[Session]:
+        """One connection. What it wrote is committed at the end, and rolled back on an error."""
+        with _DBT_IN_USE, _connected(self._full_session()) as session:
+            yield session
+
+    @contextlib.contextmanager
+    def reader(self) -> Iterator[Session]:
+        """A session for reading state, which starts without parsing while the project is as it last was."""
+        with _DBT_IN_USE:
+            quick = (
+                None if self._parsed else digest.session(self.directory, self.profiles_directory, self.target)
+            )
+            with _connected(quick or self._full_session()) as session:
+                yield session
+
+    def _full_session(self) -> Session:
+        from dbt.adapters.factory import get_adapter, register_adapter, reset_adapters
+        from dbt.context.providers import generate_runtime_macro_context
+        from dbt.flags import set_flags
+        from dbt.mp_context import get_mp_context
+        from dbt_common.context import set_invocation_context
+
+        parsed = self._parse()
+        set_invocation_context(os.environ)
+        set_flags(parsed.flags)
+        reset_adapters()
+        register_adapter(parsed.config, get_mp_context())
+        adapter = get_adapter(parsed.config)
+        adapter.set_macro_resolver(parsed.manifest)
+        adapter.set_macro_context_generator(generate_runtime_macro_context)
+
+        def macros() -> Macros:
+            anchor = parsed.manifest.macros.get("macro.qgate.route")
+            if anchor is None:
+                raise InputError("this project lacks the qgate dbt package. Add it to packages.yml: dbt deps")
+            context = generate_runtime_macro_context(anchor, parsed.config, parsed.manifest, "qgate")
+            return dict(context["qgate"])
+
+        return Session(self.directory, adapter, macros, parsed.manifest)
+
+    def _parse(self) -> _Parsed:
+        from dbt.adapters.factory import FACTORY
+        from dbt.flags import get_flags
+
+        if self._parsed is None or not self._parsed.inputs.unchanged():
+            manifest = self.dbt("parse", "--no-write-json")
+            config = FACTORY.lookup_adapter(manifest.metadata.adapter_type).config
+            manifest.build_flat_graph()
+            inputs = digest.Inputs.of(self.directory, self.profiles_directory, config, manifest)
+            digest.save(self.directory, self.profiles_directory, self.target, inputs, manifest)
+            self._parsed = _Parsed(inputs, config, manifest, get_flags())
+        return self._parsed
+
+
+@contextlib.contextmanager
+def _connected(session: Session) -> Iterator[Session]:
+    try:
+        with translated_errors(), contextlib.chdir(session.directory):
+            _ = session.adapter.connections.set_connection_name("qgate").handle
+        yield session
+        session.commit()
+    finally:
+        _disconnect(session.adapter)
+
+
+def _disconnect(adapter: Any) -> None:
+    adapter.cleanup_connections()
+    # dbt-duckdb keeps its file open for the life of the process, which would lock out a scheduled run.
+    getattr(adapter.connections, "close_all_connections", lambda: None)()

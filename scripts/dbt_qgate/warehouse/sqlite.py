@@ -1,0 +1,39 @@
+"""Equips the SQLite connections that dbt opens."""
+
+import time
+from typing import Any
+
+SQLITE_WAIT_SECONDS = 600
+
+
+def prepare_sqlite() -> None:
+    """Give each SQLite connection that dbt opens qgate's functions, patience with locks, and real erasure."""
+    from dbt.adapters.exceptions import FailedToConnectError
+    from dbt.adapters.sqlite.connections import SQLiteConnectionManager
+
+    open_plain = SQLiteConnectionManager.open
+    if open_plain.__module__ == __name__:
+        return
+
+    def open_when_free(connection: Any) -> None:
+        # Opening attaches other files, and gives up on a locked one before any pragma can be set.
+        deadline = time.monotonic() + SQLITE_WAIT_SECONDS
+        while connection.state != "open":
+            try:
+                open_plain(connection)
+            except FailedToConnectError as error:
+                if "database is locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.1)
+
+    def open_prepared(_manager: type, connection: Any) -> Any:
+        from dbt_qgate.judging.sqlite_functions import register
+
+        if connection.state != "open":
+            open_when_free(connection)
+            connection.handle.execute(f"pragma busy_timeout = {SQLITE_WAIT_SECONDS * 1000}").close()
+            connection.handle.execute("pragma secure_delete = on").close()
+            register(connection.handle)
+        return connection
+
+    SQLiteConnectionManager.open = classmethod(open_prepared)
