@@ -1,4 +1,5 @@
-{# Queries over the state, for the commands and for models. Age and the data state are derived here, never stored. #}
+{# Queries over the state, for the commands and for models. Age and the data state are derived here, never stored.
+   All but `readable` only return SQL text. #}
 
 {# A gate for reading: before its first run, its tables read as empty. #}
 {% macro readable(gate) %}
@@ -14,7 +15,9 @@
 {%- endmacro %}
 
 {% macro waiting_batches(gate) -%}
-  (select b.*, {{ qgate._clock(gate) }} - b.since as age_runs from {{ qgate.latest_batches(gate) }} b where state in ('stopped', 'accepted'))
+  (select b.*, {{ qgate._clock(gate) }} - b.since as age_runs from {{ gate.state.batches }} b
+   where state in ('stopped', 'accepted')
+     and not exists (select 1 from {{ gate.state.batches }} later where later.seq = b.seq and later.take > b.take))
 {%- endmacro %}
 
 {% macro _clock(gate) -%}
@@ -25,33 +28,82 @@
   (select e.*, case when e.is_open = 1 then {{ qgate._clock(gate) }} - e.since end as age_runs from {{ gate.state.entries }} e)
 {%- endmacro %}
 
+{# A run is on record as failed until it ends. This is the number of the one that has not ended yet, or 0. #}
+{% macro _running(gate) -%}
+  (select coalesce(max(run), 0) from (select run, state from {{ gate.state.runs }} r order by run desc limit 1) r
+   where state = 'failed' and {{ qgate.run_in_progress(gate) }})
+{%- endmacro %}
+
 {# One row. #}
 {% macro status_query(gate) %}
+  {% set clock = qgate._clock(gate) %}
   select {{ qgate.literal(gate.name) }} as gate, coalesce(r.state, 'never_run') as run_state,
     case when s.oldest is null then 'clean'
-      when {{ qgate._clock(gate) }} - s.oldest > {{ gate.max_age_runs }} then 'stale'
+      when {{ clock }} - s.oldest > {{ gate.max_age_runs }} then 'stale'
       else 'incomplete' end as data_state,
-    s.open_entries, s.stopped_batches, {{ qgate._clock(gate) }} - s.oldest as oldest_age_runs, {{ gate.max_age_runs }} as max_age_runs,
+    s.open_entries, s.stopped_batches, {{ clock }} - s.oldest as oldest_age_runs, {{ gate.max_age_runs }} as max_age_runs,
     (select min(run) from {{ gate.state.runs }} o where o.clock = s.oldest) as oldest_run,
-    r.run as last_run, r.started_at as last_run_at
+    r.run as last_run, r.started_at as last_run_at, case when {{ qgate._running(gate) }} > 0 then 1 else 0 end as running
   from (
-    select min(since) as oldest, coalesce(sum(entries), 0) as open_entries, coalesce(sum(batches), 0) as stopped_batches
+    select min(since) as oldest, cast(sum(entries) as bigint) as open_entries, cast(sum(batches) as bigint) as stopped_batches
     from (
       select min(since) as since, count(*) as entries, 0 as batches from {{ gate.state.entries }} e where is_open = 1
       union all select min(since), 0, count(*) from {{ qgate.waiting_batches(gate) }} b
     ) waiting
   ) s
-  left join (select * from {{ gate.state.runs }} r order by run desc limit 1) r on 1 = 1
+  left join (select * from {{ gate.state.runs }} r where run <> {{ qgate._running(gate) }} order by run desc limit 1) r on 1 = 1
 {% endmacro %}
 
-{# A row for each routing of a batch, and for each run that failed. #}
-{% macro runs_query(gate) %}
+{% macro waiting_batches_query(gate) %}
+  select batch, row_count, cause, age_runs from {{ qgate.waiting_batches(gate) }} b order by seq
+{% endmacro %}
+
+{# Open entries by their list of reasons and their age. `growth` is the change since the run before the latest one
+   that brought rows. Of the closed entries it reads only those that have closed since. #}
+{% macro open_entries_query(gate) %}
+  {% set earlier -%}
+    (select min(finished_at) from {{ gate.state.runs }} r where clock = {{ qgate._clock(gate) }} - 1)
+  {%- endset %}
+  select reasons, {{ qgate._clock(gate) }} - since as age_runs, count(*) as entries,
+    sum(case when created_at > p.earlier then 1 else 0 end) as growth
+  from {{ gate.state.entries }} e cross join (select {{ earlier }} as earlier) p
+  where is_open = 1 group by reasons, since
+  union all
+  select reasons, null, 0, -count(*) from {{ gate.state.entries }} e
+  where closed_at > {{ earlier }} and created_at <= {{ earlier }} and reasons is not null group by reasons
+{% endmacro %}
+
+{# A condition on `b.take` that keeps the `last` batches, or the last usual ones and all between them. #}
+{% macro _among_last(gate, last, usual) -%}
+  {%- if last -%}
+    b.take >= (select min(take) from (
+      select take from {{ gate.state.batches }} l where {{ 'usual = 1' if usual else 'judged is not null' }}
+      order by take desc limit {{ last | int }}) l)
+  {%- else %}1 = 1{% endif %}
+{%- endmacro %}
+
+{# A row for each routing of a batch and, in the whole history, for each run that failed. #}
+{% macro runs_query(gate, last=none, usual=false) %}
   {% set counts = qgate.fates() + ['failed', 'judged'] %}
   select {{ qgate.literal(gate.name) }} as gate, run, take, batch, state, row_count, {{ counts | join(', ') }},
-    max_ratio, usual, cause, case when state = 'stopped' and next_state in ('accepted', 'rejected') then next_state end as decision, recorded_at
-  from (select b.*, lead(state) over (partition by seq order by take) as next_state from {{ gate.state.batches }} b) b
+    cast(failed as double precision) / nullif(judged, 0) as failure_ratio, max_ratio, usual, cause,
+    case when state = 'stopped' and next_state in ('accepted', 'rejected') then next_state end as decision, recorded_at
+  from (
+    select b.*, lead(state) over (partition by seq order by take) as next_state
+    from {{ gate.state.batches }} b where {{ qgate._among_last(gate, last, usual) }}
+  ) b
   where state in ('succeeded', 'stopped')
+  {%- if not last %}
   union all
-  select {{ qgate.literal(gate.name) }}, run, null, null, state, 0, {% for _ in counts %}0, {% endfor %}null, 0, null, null, started_at
-  from {{ gate.state.runs }} r where state = 'failed'
+  select {{ qgate.literal(gate.name) }}, run, null, null, state, 0, {% for _ in counts %}0, {% endfor %}null, null, 0, null, null, started_at
+  from {{ gate.state.runs }} r where state = 'failed' and run <> {{ qgate._running(gate) }}
+  {%- endif %}
+{% endmacro %}
+
+{# A row for each reason and each warning of each routing of a batch. #}
+{% macro reasons_query(gate, last=none, usual=false) %}
+  select {{ qgate.literal(gate.name) }} as gate, b.run, b.take, b.batch, b.state, r.reason, r.is_warning, r.row_count,
+    cast(r.row_count as double precision) / nullif(b.judged, 0) as failure_ratio, b.recorded_at
+  from {{ gate.state.batches }} b join {{ gate.state.reasons }} r on r.take = b.take
+  where {{ qgate._among_last(gate, last, usual) }}
 {% endmacro %}

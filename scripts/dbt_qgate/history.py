@@ -37,6 +37,10 @@ class BatchRecord:
     warnings: dict[str, int]
     at: datetime | None
 
+    @property
+    def failure_ratio(self) -> float | None:
+        return self.failed / self.judged if self.judged else None
+
 
 def runs(project: Project, gate: str) -> list[BatchRecord]:
     """The gate's history, oldest first."""
@@ -44,9 +48,13 @@ def runs(project: Project, gate: str) -> list[BatchRecord]:
         return read_runs(session, readable_gate(session, gate))
 
 
-def read_runs(session: Session, gate: Gate) -> list[BatchRecord]:
+def read_runs(
+    session: Session, gate: Gate, last: int | None = None, usual: bool = False
+) -> list[BatchRecord]:
+    """All records, or the `last` so many batches. With `usual`, only usual ones count towards that number."""
     counts: dict[tuple[int, int], dict[str, int]] = defaultdict(dict)
-    for row in session.query(f"select * from {gate['state']['reasons']} r order by row_count desc, reason"):
+    reasons, batches = (session.call(query, gate, last, usual) for query in ("reasons_query", "runs_query"))
+    for row in session.query(f"select * from ({reasons}) r order by row_count desc, reason"):
         counts[row["take"], row["is_warning"]][row["reason"]] = row["row_count"]
     as_stored = ("run", "batch", "state", *FATES, "failed", "judged", "max_ratio", "cause", "decision")
     return [
@@ -58,5 +66,5 @@ def read_runs(session: Session, gate: Gate) -> list[BatchRecord]:
             warnings=counts[row["take"], 1],
             at=local_time(gate, row["recorded_at"]),
         )
-        for row in session.query(f"select * from ({session.call('runs_query', gate)}) r order by run, take")
+        for row in session.query(f"select * from ({batches}) r order by run, take")
     ]

@@ -3,9 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TYPE_CHECKING
 
+from dbt_qgate.history import read_runs
 from dbt_qgate.state import Gate, local_time, readable_gates
 from dbt_qgate.warehouse import Project, Session
+
+if TYPE_CHECKING:
+    from dbt_qgate.thresholds import Drift
+
+_AS_STORED = ("gate", "run_state", "data_state", "oldest_age_runs", "oldest_run", "max_age_runs", "last_run")
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,7 @@ class StoppedBatch:
 class Status:
     gate: str
     run_state: str
+    """Of the last run that has ended."""
     data_state: str
     open: int
     oldest_age_runs: int | None
@@ -27,12 +35,16 @@ class Status:
     max_age_runs: int
     reasons: dict[str, int]
     """Open entries by reason. An entry counts once for each of its reasons."""
+    growing: dict[str, int]
+    """Reasons with more open entries than after the previous delivery, and how many more."""
     ages: dict[int, int]
     """Open entries by age in runs."""
     stopped_batches: list[StoppedBatch]
     last_run: int | None
     last_run_at: datetime | None
+    running: bool
     calibrated: bool
+    drift: "list[Drift]"
 
 
 def status(project: Project, gate: str | None = None) -> list[Status]:
@@ -44,31 +56,39 @@ def status(project: Project, gate: str | None = None) -> list[Status]:
 def read_status(session: Session, gate: Gate) -> Status:
     (row,) = session.query(session.call("status_query", gate))
     reasons: Counter[str] = Counter()
+    growth: Counter[str] = Counter()
     ages: Counter[int] = Counter()
-    entries = session.call("entries_with_age", gate)
-    for group in session.query(
-        f"select reasons, age_runs, count(*) as total from {entries} e where is_open = 1 group by 1, 2"
-    ):
-        reasons.update(dict.fromkeys(group["reasons"].split(","), group["total"]))
-        ages[group["age_runs"]] += group["total"]
-    waiting = session.query(f"select * from {session.call('waiting_batches', gate)} b order by seq")
-    as_stored = (
-        "gate",
-        "run_state",
-        "data_state",
-        "oldest_age_runs",
-        "oldest_run",
-        "max_age_runs",
-        "last_run",
-    )
+    for group in session.query(session.call("open_entries_query", gate)):
+        names = group["reasons"].split(",")
+        reasons.update(dict.fromkeys(names, group["entries"]))
+        growth.update(dict.fromkeys(names, group["growth"]))
+        ages[group["age_runs"]] += group["entries"]
     return Status(
-        **{name: row[name] for name in as_stored},
-        open=int(row["open_entries"]),
-        reasons=dict(reasons.most_common()),
-        ages=dict(sorted(ages.items())),
+        **{name: row[name] for name in _AS_STORED},
+        open=row["open_entries"],
+        reasons=_largest_first(reasons),
+        growing=_largest_first(growth),
+        ages=dict(sorted((+ages).items())),
         stopped_batches=[
-            StoppedBatch(b["batch"], b["row_count"], b["cause"], b["age_runs"]) for b in waiting
+            StoppedBatch(b["batch"], b["row_count"], b["cause"], b["age_runs"])
+            for b in session.query(session.call("waiting_batches_query", gate))
         ],
         last_run_at=local_time(gate, row["last_run_at"]),
+        running=bool(row["running"]),
         calibrated=gate["stop"]["calibrated"],
+        drift=_drift(session, gate),
     )
+
+
+def _largest_first(counts: Counter[str]) -> dict[str, int]:
+    return dict(sorted((+counts).items(), key=lambda item: (-item[1], item[0])))
+
+
+def _drift(session: Session, gate: Gate) -> "list[Drift]":
+    stop = gate["stop"]
+    if all(limit["usual_ratio"] is None for limit in (stop, *stop["rules"].values())):
+        return []
+    from dbt_qgate.thresholds import drift  # Slow to import.
+    from dbt_qgate.thresholds.estimator import DRIFT_BATCHES
+
+    return drift(stop, read_runs(session, gate, last=DRIFT_BATCHES, usual=True))

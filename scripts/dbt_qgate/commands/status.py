@@ -19,12 +19,14 @@ if TYPE_CHECKING:
 @click.argument("gate", required=False)
 @project_options
 def status_command(project: Project, as_json: bool, gate: str | None) -> None:
-    """How each gate's last run went, and what waits for a person."""
+    """How each gate's last run went, and what waits for a person. Exits 1 when a gate is stale."""
     from dbt_qgate.status import status
 
     found = status(project, gate)
     if as_json:
         print_json(found)
+    elif not found:
+        click.echo("This project has no gate. Add one with: qgate init MODEL")
     else:
         for index, each in enumerate(found):
             click.echo("\n" * bool(index), nl=False)
@@ -37,15 +39,23 @@ def print_status(status: Status) -> None:
     click.secho(f"{status.gate}: run {status.run_state}, data {status.data_state}", bold=True)
     if status.last_run:
         click.echo(f"  last run: {status.last_run}, at {cell(status.last_run_at)}")
+    if status.running:
+        click.echo("  a run is in progress")
     if status.open:
         click.echo(f"  open entries: {status.open:,}")
         click.echo("  by reason: " + ", ".join(f"{cell(name)} {n:,}" for name, n in status.reasons.items()))
+        if status.growing:
+            click.echo(
+                "  growing: " + ", ".join(f"{cell(name)} +{n:,}" for name, n in status.growing.items())
+            )
         click.echo("  by age in runs: " + ", ".join(f"{age}: {n:,}" for age, n in status.ages.items()))
     if status.oldest_age_runs is not None:
         age = f"age {status.oldest_age_runs} (the limit is {status.max_age_runs})"
         click.echo(f"  oldest: from run {status.oldest_run}, {age}")
     for stopped in status.stopped_batches:
         click.echo(f"  stopped batch {cell(stopped.batch)}".rstrip() + f": {stopped.cause}")
+    for drift in status.drift:
+        click.echo(f"  {cell(drift)}")
     if not status.calibrated:
         click.echo(f"  not calibrated: the stop has its default limits. See: qgate thresholds {status.gate}")
 

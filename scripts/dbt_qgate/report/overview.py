@@ -1,0 +1,61 @@
+"""What the overview shows: counts, names of reasons and batches, and no value of a row."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from dbt_qgate.history import BatchRecord, read_runs
+from dbt_qgate.report.needs import Need, needs
+from dbt_qgate.state import Gate, readable_gates
+from dbt_qgate.status import Status, read_status
+from dbt_qgate.warehouse import Project, Row, Session
+
+SHOWN_BATCHES = 40
+SHOWN_DAYS = 14
+
+
+@dataclass(frozen=True)
+class GateOverview:
+    status: Status
+    needs: list[Need]
+    """The most urgent first."""
+    batches: list[BatchRecord]
+    backlog: dict[int, dict[str, int]]
+    """Open entries by reason after each recent run."""
+    review: list[Row]
+    """The rows of `qgate_review_metrics`: the whole gate's, then each reason's."""
+    days: dict[str, dict[str, int]]
+    """How many entries reached each state on each recent day, the latest first."""
+    descriptions: dict[str, str]
+
+    @property
+    def needs_a_person(self) -> bool:
+        return any(need.level != "note" for need in self.needs)
+
+
+def overview(project: Project, gate: str | None = None) -> list[GateOverview]:
+    """One gate, or all of them with the most urgent first."""
+    with project.session() as session:
+        gates = [_read(session, each) for each in readable_gates(session, gate)]
+    return sorted(gates, key=lambda each: min((need.rank for need in each.needs), default=float("inf")))
+
+
+def _read(session: Session, gate: Gate) -> GateOverview:
+    status = read_status(session, gate)
+    backlog: dict[int, Counter[str]] = defaultdict(Counter)
+    for row in session.query(session.call("backlog_query", gate, SHOWN_BATCHES)):
+        names = row["reasons"].split(",") if row["reasons"] else []
+        backlog[row["run"]].update(dict.fromkeys(names, int(row["entries"])))
+    days: dict[str, dict[str, int]] = defaultdict(dict)
+    for row in session.query(session.call("review_days_query", gate)):
+        days[str(row["day"])][row["state"]] = row["entered"]
+    review = session.query(session.call("review_metrics_query", gate))
+    review.sort(key=lambda row: (-row["open_entries"], -row["entries"], row["reason"] or ""))
+    return GateOverview(
+        status=status,
+        needs=needs(status),
+        batches=read_runs(session, gate, last=SHOWN_BATCHES),
+        backlog={run: dict(counts) for run, counts in backlog.items()},
+        review=review,
+        days={day: days[day] for day in sorted(days, reverse=True)[:SHOWN_DAYS]},
+        descriptions={rule["name"]: rule["description"] for rule in gate["rules"] if rule["description"]},
+    )

@@ -1,0 +1,27 @@
+"""The templates, with the filters and charts that they use."""
+
+import jinja2
+
+from dbt_qgate.output import cell
+from dbt_qgate.report import charts
+
+
+def environment(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
+    """An environment that escapes every value. Pass a loader to add templates of your own."""
+    found = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([*loaders, jinja2.PackageLoader("dbt_qgate.report")]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    found.filters.update(cell=cell, percent=charts.percent, duration=duration)
+    found.globals.update(charts=charts)
+    return found
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{seconds:.0f} s"
