@@ -2,6 +2,7 @@
    Under the "C" collation, comparisons are by byte and \y knows only ASCII words, as in RE2. #}
 
 {% macro postgres__dialect(standard) %}
+  {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from unnest. #}
   {% do return(dict(standard,
     types=dict(standard.types, text='text', decimal='numeric({0},{1})'),
     names_keep_case=true,
@@ -22,8 +23,6 @@
     without_exponent='cast(cast({0} as numeric) as text)',
     decimal_text='cast(trim_scale({0}) as text)',
     scientific="ltrim(to_char({0} + 0, '9.9999999999999999EEEE'))",
-    date_text='cast({0} as text)',
-    timestamp_text='cast({0} as text)',
   )) %}
 {% endmacro %}
 

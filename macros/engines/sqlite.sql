@@ -24,6 +24,7 @@
     json_object='json_object({0})',
     json_field='(select value from json_each({0}) where key = {1})',
     constant="'{0}'",
+    printed_exactly=['integer', 'date', 'timestamp'],
     number_constant="qgate_to_float('{0}')",
     to_integer='qgate_to_integer({0})',
     to_decimal='qgate_to_float({0})',

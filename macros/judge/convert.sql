@@ -48,7 +48,7 @@
     {% do return('case when ' ~ qgate._present(column, expr, sql) ~ ' then ' ~ kept ~ ' end') %}
   {% endif %}
   {% set converted = qgate._converted(column.reading, column.source_type, expr, sql) %}
-  {% do return('case when ' ~ qgate._present(column, expr, sql) ~ ' then ' ~ converted ~ ' end'
+  {% do return(converted.replace('case ', 'case when not ' ~ qgate._present(column, expr, sql) ~ ' then null ', 1)
                if 'missing' in column.reading else converted) %}
 {% endmacro %}
 
@@ -82,10 +82,9 @@
   {% set name = data_type | lower %}
   {% set size = modules.re.findall('[0-9]+', name) | map('int') | list %}
   {% set cast = 'cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
-  {% if kind == source_kind == 'boolean' or (source_kind == 'integer' and kind == 'float') %}
+  {% set fits = source_kind == 'integer' and kind in ('integer', 'float') and name not in ('ubigint', 'hugeint', 'uhugeint') %}
+  {% if fits or kind == source_kind == 'boolean' %}
     {% do return([expr ~ ' is not null', cast]) %}
-  {% elif kind == source_kind == 'integer' %}
-    {% do return([expr ~ ' between -9223372036854775807 and 9223372036854775807', cast]) %}
   {% elif kind == source_kind == 'decimal' and size | length == 2 and size[1] <= reading.scale and '-' not in name
           and size[0] - size[1] <= reading.precision - reading.scale %}
     {% do return([expr ~ ' <= ' ~ '9' * (size[0] - size[1]) ~ '.' ~ '9' * size[1], cast]) %}
@@ -100,7 +99,7 @@
 
 {% macro _number_branches(reading, expr, text, sql) %}
   {% set kind, scale = reading.kind, reading.get('scale', 0) %}
-  {% set branches = ['when ' ~ sql.length.format(text) ~ ' > 400 then null'] %}
+  {% set branches = ['when length(' ~ text ~ ') > 400 then null'] %}
   {% set mark, thousands = reading.get('decimal_mark', '.'), reading.get('thousands') %}
   {% set number = namespace(text=text) %}
   {% if thousands or mark != '.' %}

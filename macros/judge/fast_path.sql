@@ -4,29 +4,30 @@
 {% macro surely_passes(gate, alias) %}
   {% if gate.rules | selectattr('type', 'eq', 'unique') | list %}{% do return('false') %}{% endif %}
   {% set sql = qgate.dialect() %}
-  {% set readable, passing, sure = [], [], {} %}
+  {% set readable, passing = [], [] %}
   {% for column in gate.columns %}
     {% set expr = alias ~ '.' ~ column.quoted %}
     {% set types = gate.checks | selectattr('column', 'eq', column.name) | map(attribute='type') | list %}
     {% set reading = qgate._sure(column, expr, sql) %}
-    {% do sure.update({column.name: reading.value}) %}
+    {% set converts = column.declared and column.kind != 'text' %}
     {% if 'malformed' in types %}
       {% do readable.append(expr ~ ' is null') %}
-    {% elif column.declared and column.kind != 'text' %}
+    {% elif converts %}
       {% do readable.append(reading.test) %}
     {% elif sql.dynamic_types and 'type' in types %}
       {% do readable.append('(' ~ expr ~ ' is null or ' ~ sql.is_number.format(expr) ~ ')') %}
     {% endif %}
 
     {% set rules = gate.rules | selectattr('column', 'in', column.names) | list %}
-    {% set converts = column.declared and column.kind != 'text' %}
     {% set present = reading.value ~ ' is not null' if converts else qgate._present(column, expr, sql) if types else none %}
+    {# A required value is tested for once, unless a rule shows that it is there, or none may need it. #}
     {% set conditional = rules and rules | selectattr('when', 'defined') | list == rules and 'missing' not in types %}
     {% set implied = rules | rejectattr('when', 'defined') | selectattr('proves_presence', 'defined') | list and column.kind == 'text' %}
     {% if not (column.optional or converts or conditional or implied) %}{% do readable.append(present) %}{% endif %}
     {% for rule in rules %}
-      {% set passes = qgate._over_values(rule.expression, gate, alias, sql) if rule.type == 'sql' else
-                      qgate._passes(gate, rule, column, expr if column.kind == 'text' == qgate.kind_of(column.source_type) else reading.value, sql) %}
+      {% set value = expr if column.kind == 'text' == qgate.kind_of(column.source_type) else reading.value %}
+      {% set passes = qgate._over_values(rule.expression, gate, alias, sql) if rule.type == 'sql'
+                      else qgate._passes(gate, rule, column, value, sql) %}
       {% if column.optional and rule.type != 'not_null' %}
         {% set passes = 'case when ' ~ present ~ ' then ' ~ passes ~ ' else true end' %}
       {% elif column.optional or conditional %}
@@ -75,7 +76,7 @@
 {% macro _over_values(expression, gate, alias, sql) %}
   {% set values = [] %}
   {% for column in gate.columns if column.name | lower in expression | lower or column.quoted | lower in expression | lower %}
-    {% do values.append(qgate._named(column, qgate.value(column, alias ~ '.' ~ column.quoted))) %}
+    {% do values.append(qgate._named(column, qgate._sure(column, alias ~ '.' ~ column.quoted, sql).value)) %}
   {% endfor %}
   {% do return('(select ' ~ qgate.user_sql(expression) ~ ' from (select ' ~ (values or ['1 as _qg_none']) | join(', ')
                ~ ' ' ~ sql.evaluate_once ~ ') as converted)') %}
@@ -92,6 +93,10 @@
                   sql.exact if sql.dynamic_types else '{0}' %}
     {% do return(sql.equal.format(side.format('(' ~ value ~ ')'), side.format(fact_expr))) %}
   {% endif %}
-  {% do return('case when ' ~ fact_expr ~ ' is null then not ' ~ qgate._present(column, expr, sql)
+  {# Text that is spelled as the engine prints the fact needs no converting. #}
+  {% set as_printed = qgate.kind_of(column.source_type) == 'text' and column.kind in sql.printed_exactly
+                      and not column.reading | select('in', ('missing', 'formats', 'decimal_mark', 'thousands')) | list %}
+  {% set printed = 'when ' ~ sql.exact.format(expr) ~ ' = ' ~ sql.as_text.format(fact_expr) ~ ' then true ' if as_printed else '' %}
+  {% do return('case ' ~ printed ~ 'when ' ~ fact_expr ~ ' is null then not ' ~ qgate._present(column, expr, sql)
                ~ ' else ' ~ value ~ ' = ' ~ fact_expr ~ ' end') %}
 {% endmacro %}

@@ -10,7 +10,7 @@
   {% elif kind == 'decimal' %}
     {% set size = [column.reading.precision, column.reading.scale] if column.declared
                   else modules.re.findall('[0-9]+', column.fact_type) | map('int') | list or [2, 1] %}
-    {% set text = (sql.decimal_text if size[1:] | sum else sql.get('whole_text', sql.as_text)).format(expr, size[-1]) %}
+    {% set text = (sql.decimal_text if size[1:] | sum else sql.whole_text).format(expr, size[-1]) %}
     {# With no room for a whole part, an engine may leave out the zero before the point. #}
     {% do return(text if size[0] != size[1:] | sum else 'case when ' ~ expr ~ " = 0 then '0' else replace(replace("
                  ~ text ~ ", '0.', '.'), '.', '0.') end") %}

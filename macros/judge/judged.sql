@@ -1,5 +1,6 @@
 {# Every row's converted values and reasons, in three steps: convert, check, sum up.
-   While it is checked, a row has its converted values under the columns' own names, for `sql` and `when`. #}
+   While it is checked, a row has its converted values under the columns' own names, for `sql` and `when`.
+   The steps stand side by side, as SQLite before 3.46 parses only about 15 levels of nesting. #}
 {% macro judged(gate, rows, carry=[]) -%}
   {%- set sql = qgate.dialect() %}
   {%- set checked = qgate._checked(gate, sql) %}
@@ -16,6 +17,26 @@
     {%- set present = qgate._present(dict(column, source_type=column.fact_type, reading={}), 'v' ~ column.index, sql) %}
     {%- set ord.sql = 'case when ' ~ ([present] + failures) | join(' and not ') ~ ' then v' ~ column.index ~ ' end' %}
   {%- endfor %}
+with _qg_raw as {{ rows if (rows | trim).startswith('(') else '(select * from ' ~ rows ~ ')' }},
+_qg_converted as (
+  select
+    {%- for column in gate.columns %}
+    r{{ column.index }} as _qg_r{{ column.index }}, {{ qgate._named(column, qgate.value_of_raw(column, 'r' ~ column.index)) }},
+    {%- endfor %}
+    {% for name in kept %}{{ name }} as _qg_{{ name }}{{ ', ' if not loop.last }}{% endfor %}
+  from _qg_raw {{ sql.evaluate_once }}
+),
+_qg_checked as (
+  select
+    {%- for flag in checked.flags %}
+    {{ flag.fails }} as {{ flag.name }},
+    {%- endfor %}
+    {%- for column in gate.columns %}
+    _qg_r{{ column.index }} as r{{ column.index }}, {{ column.quoted }} as v{{ column.index }},
+    {%- endfor %}
+    {% for name in kept %}_qg_{{ name }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+  from _qg_converted {{ checked.joins | join('\n  ') }} {{ sql.evaluate_once }}
+)
 select
   {{ kept | join(', ') }},
   {% for column in gate.columns %}r{{ column.index }}, {% endfor %}
@@ -25,25 +46,7 @@ select
   case when {{ breaking | join(' or ') or 'false' }} then 1 else 0 end as broken,
   {{ ord.sql }} as ord,
   {% if checked.details %}'{' || nullif(substr({{ qgate._concat(checked.details, sql) }}, 2), '') || '}'{% else %}{{ qgate.literal(none) }}{% endif %} as details
-from (
-  select
-    {%- for flag in checked.flags %}
-    {{ flag.fails }} as {{ flag.name }},
-    {%- endfor %}
-    {%- for column in gate.columns %}
-    _qg_r{{ column.index }} as r{{ column.index }}, {{ column.quoted }} as v{{ column.index }},
-    {%- endfor %}
-    {% for name in kept %}_qg_{{ name }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
-  from (
-    select
-      {%- for column in gate.columns %}
-      r{{ column.index }} as _qg_r{{ column.index }}, {{ qgate._named(column, qgate.value_of_raw(column, 'r' ~ column.index)) }},
-      {%- endfor %}
-      {% for name in kept %}{{ name }} as _qg_{{ name }}{{ ', ' if not loop.last }}{% endfor %}
-    from {{ rows }} as raw_rows {{ sql.evaluate_once }}
-  ) as converted
-  {{ checked.joins | join('\n  ') }} {{ sql.evaluate_once }}
-) as checked
+from _qg_checked
 {%- endmacro %}
 
 

@@ -1,6 +1,18 @@
 {# What judging needs from an engine. An engine's file overrides the entries and macros that differ. #}
 
-{# One table of SQL templates, as dbt compiles each macro, and looks up each dispatch, anew in every process. #}
+{# One table of SQL templates, as dbt compiles each macro, and looks up each dispatch, anew in every process.
+     dynamic_types    any column can hold any value; such an engine also gives is_number and from_text
+     names_keep_case  a bare name does not find a column that has capitals
+     evaluate_once    ends a subquery whose expressions must not be copied into each use
+     exact            text that compares by code point, whatever its collation
+     same, equal      null-safe equality: the first for joins, the second for filters
+     concat           the parts joined by || are {0}, and by commas {1}
+     json_field       {1} is the field's name, and {2} its JSON pointer
+     integer_or       {0} where it is stored as an integer, else the float {1}
+     printed_exactly  the kinds whose as_text converts back to the same value
+     to_<kind>        from text that has passed the kind's pattern; NULL when out of range
+     without_exponent a float's text as plain digits; it may be NULL where that takes over {1} decimals
+     *_text           canonical text, without trailing zeros #}
 {% macro dialect() %}
   {% do return(adapter.dispatch('dialect', 'qgate')({
     'dynamic_types': false,
@@ -27,6 +39,10 @@
     'json_field': 'json_extract_string({0}, {2})',
     'replace_match': 'regexp_replace({0}, {1}, {2})',
     'constant': "cast('{0}' as {1})",
+    'number_constant': "cast('{0}' as {1})",
+    'integer_or': '{1}',
+    'printed_exactly': ['integer', 'decimal', 'date', 'timestamp'],
+    'whole_text': 'cast({0} as varchar)',
     'to_integer': 'try_cast({0} as bigint)',
     'to_decimal': 'cast({0} as {1})',
     'to_float': "case when isfinite(try_cast({0} as double precision)) and (try_cast({0} as double precision) <> 0"

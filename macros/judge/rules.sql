@@ -36,7 +36,7 @@
     {% do return([value, column.kind]) %}
   {% endif %}
   {% set number = qgate._converted({'kind': 'float'}, column.fact_type, value, sql) %}
-  {% do return([sql.get('integer_or', '{1}').format(value, number), 'float']) %}
+  {% do return([sql.integer_or.format(value, number), 'float']) %}
 {% endmacro %}
 
 
@@ -45,7 +45,7 @@
   {% if kind in ('integer', 'boolean') or (short and (kind == 'decimal' or '.' not in text or sql.dynamic_types)) %}
     {% do return(text) %}
   {% endif %}
-  {% set template = sql.get('number_constant', sql.constant) if kind in ('float', 'decimal') else sql.constant %}
+  {% set template = sql.number_constant if kind in ('float', 'decimal') else sql.constant %}
   {% do return(template.format(text, column.fact_type if column.declared else sql.types[kind])) %}
 {% endmacro %}
 

@@ -4,7 +4,6 @@ import random
 import sqlite3
 
 import pytest
-
 from dbt_qgate.judging import check_format, check_pattern
 from dbt_qgate.judging.formats import format_form
 from dbt_qgate.judging.pattern_forms import pattern_forms
@@ -27,6 +26,7 @@ from dbt_qgate.spec import Gate
         ("a++", "not a valid RE2"),
         (r"(\b|a)*", "cannot be repeated"),
         (r"(\b|a)(^|b)($|c)(\b|d)(^|e)", "in a row"),
+        ("(x?y?z?){0,300}", "optional parts"),
         ("a{1000}b{1000}c", "too large"),
         ("(" * 30 + "a" + ")" * 30, "nested"),
         ("a" * 3000, "2000 characters"),

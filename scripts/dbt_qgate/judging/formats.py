@@ -46,7 +46,9 @@ def format_form(format: str, type: str) -> dict[str, Any]:
     if len(format) > MAX_LENGTH or not format.isprintable() or format != format.strip():
         raise ValueError(f"a format is up to {MAX_LENGTH} printable characters, with no space at either end")
     tokens = [token.replace("%-", "%") for token in re.findall("%-?.?|.", format)]
-    pattern, groups, letters = "", {}, set()
+    pattern = ""
+    groups: dict[str, str] = {}
+    letters: set[str] = set()
     for at, token in enumerate(tokens):
         if token == "%%" or token[0] != "%":
             pattern += "\\" * (token in r"\.+*?()|[]{}^$") + token[0]

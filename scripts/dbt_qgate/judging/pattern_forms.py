@@ -61,7 +61,7 @@ def _is_visible(node: Node) -> bool:
 
 
 def _shape(tree: Choice) -> list[Any] | None:
-    """For ASCII text of one length: a LIKE pattern, then [position, length, characters] for each run of a class."""
+    """For ASCII of one length: a LIKE pattern, then [position, length, characters] for each class."""
     paths = _paths(tree) or []
     if len(paths) != 1 or paths[0][:1] != (_START,) or paths[0][-1:] != (_END,):
         return None

@@ -13,6 +13,7 @@ MAX_LENGTH = 2000
 MAX_SIZE = 2000
 MAX_DEPTH = 20
 MAX_ANCHORS_IN_A_ROW = 4
+MAX_OPTIONAL_IN_A_ROW = 100
 LAST_CHARACTER = 0x10FFFF
 
 
@@ -121,7 +122,7 @@ def _group(tokens: list[re.Match[str]], flags: frozenset[str], depth: int) -> Ch
         else:
             options[-1].append(_atom(token[0], flags))
     for option in options:
-        _check_anchors(option)
+        _check_runs(option)
     return Choice(tuple(map(tuple, options)))
 
 
@@ -141,14 +142,29 @@ def _repeat(item: Node, text: str) -> Repeat:
     return Repeat(item, least, most)
 
 
-def _check_anchors(sequence: list[Node]) -> None:
-    """PostgreSQL takes exponential time to compile a long run of optional anchors."""
-    run = 0
+def _check_runs(sequence: list[Node]) -> None:
+    """PostgreSQL takes very long to compile a long run of parts that need no character."""
+    anchors = optional = 0
     for item in sequence:
         count = _bare_anchors(item)
-        run = 0 if count is None else run + count
-        if run > MAX_ANCHORS_IN_A_ROW:
+        anchors, optional = (0, 0) if count is None else (anchors + count, optional + _optional_parts(item))
+        if anchors > MAX_ANCHORS_IN_A_ROW:
             raise ValueError(f"more than {MAX_ANCHORS_IN_A_ROW} anchors (^, $ or \\b) stand in a row")
+        if optional > MAX_OPTIONAL_IN_A_ROW:
+            raise ValueError(
+                f"more than {MAX_OPTIONAL_IN_A_ROW} optional parts stand in a row; "
+                "write (a?){200} as a{0,200}"
+            )
+
+
+def _optional_parts(node: Node) -> int:
+    match node:
+        case Repeat(item, least, most) if _bare_anchors(item) is not None:
+            return _optional_parts(item) * max(least, most or 1)
+        case Choice(options):
+            return max(sum(map(_optional_parts, option)) for option in options)
+        case _:
+            return 1
 
 
 def _bare_anchors(node: Node) -> int | None:

@@ -25,7 +25,7 @@ _HEX = "[0-9A-Fa-f]"
 FORMAT_PATTERNS = {
     "email": rf"^{_MAILBOX}(?:\.{_MAILBOX})*@{_LABEL}(?:\.{_LABEL})+$",
     "url": (
-        rf"^[A-Za-z][A-Za-z0-9+.-]*://(?:[^\x00-\x20/?#@]+@)?(?:[^\x00-\x2c/:-@\[-^`{{-\x7f]+|\[[0-9A-Fa-f:.]+\])"
+        r"^[A-Za-z][A-Za-z0-9+.-]*://(?:[^\x00-\x20/?#@]+@)?(?:[^\x00-\x2c/:-@\[-^`{-\x7f]+|\[[0-9A-Fa-f:.]+\])"
         r"(?::[0-9]{1,5})?(?:[/?#][^\x00-\x20\x7f]*)?$"
     ),
     "uuid": f"^{_HEX}{{8}}-{_HEX}{{4}}-{_HEX}{{4}}-{_HEX}{{4}}-{_HEX}{{12}}$",
@@ -105,7 +105,7 @@ def _bounds(rule: Rule, type: str | None) -> dict[str, Any]:
     written = {name: text for name in _OPERATORS if (text := getattr(rule, name)) is not None}
     bounds = [_bound(_OPERATORS[name], text, type) for name, text in written.items()]
     if rule.type == "score":
-        return {"bounds": bounds, "threshold": constant(*written.values(), "float")}
+        return {"bounds": bounds, "threshold": constant(rule.min or rule.max or "", "float")}
     return {"bounds": bounds}
 
 

@@ -6,12 +6,10 @@ import os
 from types import SimpleNamespace
 
 import pytest
-from support.consumer import Consumer, quote
-from support.engines import ENGINES
-
 from dbt_qgate.compiler import gate_spec
 from dbt_qgate.spec import Gate
-
+from support.consumer import Consumer, quote
+from support.engines import ENGINES
 
 _TABLES = itertools.count()
 
@@ -96,7 +94,8 @@ class Bench:
         listed = ", ".join(f"{text} as c{at}" for at, text in enumerate(texts))
         for suffix, picked, where in (("value", values, "true"), ("sure", sure_values, sure)):
             self.query(
-                f"create table {table}_{suffix} as select id, {', '.join(picked)} from {table} i where {where}"
+                f"create table {table}_{suffix} as "
+                f"select id, {', '.join(picked)} from {table} i where {where}"
             )
             for row in self.query(f"select id, {listed} from {table}_{suffix}"):
                 at, *found = row.values()

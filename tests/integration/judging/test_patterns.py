@@ -4,15 +4,15 @@ import os
 import random
 
 import re2
-
 from dbt_qgate.judging import check_pattern
 
 SEED = int(os.environ.get("QGATE_TEST_SEED", "1"))
 LETTERS = "aaabbAkK\u212as1٣ _-\n.é😀\\]^*$'%"
 ATOMS = [
-    *"a a b k s é É 😀 1 _ - ' % . . [ab] [^a] [a-k] [^\\n] []a] [a^] [a-] [--9] [*?] [\\\\b] [^\\W1] [é-😀]".split(),
-    *r"\d \D \w \W \s \S \. \\ \* \$ \^ \] \n \x61 \x{e9} \141 [[:alpha:]] [[:^upper:]] [\s\S] [^\d\s]".split(),
-    " ",
+    *["a", "a", "b", "k", "s", "é", "É", "😀", "1", "_", "-", "'", "%", ".", ".", "[ab]", "[^a]", "[a-k]"],
+    *["[^\\n]", "[]a]", "[a^]", "[a-]", "[--9]", "[*?]", "[\\\\b]", "[^\\W1]", "[é-😀]", r"\d", r"\D"],
+    *[r"\w", r"\W", r"\s", r"\S", r"\.", r"\\", r"\*", r"\$", r"\^", r"\]", r"\n", r"\x61", r"\x{e9}"],
+    *[r"\141", r"[[:alpha:]]", r"[[:^upper:]]", r"[\s\S]", r"[^\d\s]", " "],
 ]
 ANCHORS = ["^", "$", r"\b", r"\A", r"\z"]
 REPEATS = ["", "", "", "", "*", "+", "?", "{2}", "{0,2}", "{1,}", "*?", "+?", "{0}"]
@@ -69,8 +69,18 @@ def test_random_patterns_give_the_verdicts_and_spans_of_re2(bench):
 
 def test_patterns_of_fixed_shape(bench):
     rng = random.Random(SEED)
-    patterns = ["^A-[0-9]{2}$", r"^[A-C]_\d%$", "^[A%_][0-9 ]{2}A$", r"^\w{4}$", "^A'1$", "^(A|B)-1[0-2]?$", "^A[0-9-]+$"]
-    rules = [{"name": f"p{at}", "column": "t", "type": "regex", "pattern": p} for at, p in enumerate(patterns)]
+    patterns = [
+        "^A-[0-9]{2}$",
+        r"^[A-C]_\d%$",
+        "^[A%_][0-9 ]{2}A$",
+        r"^\w{4}$",
+        "^A'1$",
+        "^(A|B)-1[0-2]?$",
+        "^A[0-9-]+$",
+    ]
+    rules = [
+        {"name": f"p{at}", "column": "t", "type": "regex", "pattern": p} for at, p in enumerate(patterns)
+    ]
     seeds = ["A-12", "B_1%", "%1 A", "A'1"]
     texts = seeds + [
         text[:at] + rng.choice(["", *"AB1-_% é\n\\"]) + text[at + rng.randrange(2) :]

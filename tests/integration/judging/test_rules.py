@@ -4,9 +4,8 @@ import os
 import random
 
 import pytest
-from support import oracle
-
 from dbt_qgate.errors import QgateError
+from support import oracle
 
 SEED = int(os.environ.get("QGATE_TEST_SEED", "1"))
 
@@ -59,7 +58,7 @@ CASES = [
         ["INV-001"],
         ["inv-001", "INV-001\n", " INV-001", None],
     ),
-    (None, {"type": "regex", "pattern": r"^Z\d+$"}, ["Z7", "Z77"], ["Zd", "Z٧", "Z", "Z7x"]),
+    (None, {"type": "regex", "pattern": r"^Z\d+$"}, ["Z7", "Z77"], ["Zd", "Z\u0667", "Z", "Z7x"]),
     (None, {"type": "regex", "pattern": r"\bdog\b"}, ["the dog ran", "édogé"], ["dogma", "  "]),
     (None, {"type": "regex", "pattern": ".*"}, ["x"], ["", " ", None]),
     (
