@@ -24,7 +24,7 @@
   {# PostgreSQL cuts names at 63 bytes. #}
   {% set short = node.alias if node.alias.encode() | length <= 40 else node.alias[:8] ~ '_' ~ local_md5(node.alias)[:8] %}
   {% set relation = api.Relation.create(database=node.database, schema=node.schema, identifier=node.alias, type='table') %}
-  {% set gate = dict(spec, spec=spec, relation=relation, prefix=short ~ '__qgate_', state={}, work=[], statements=[]) %}
+  {% set gate = dict(spec, spec=spec, relation=relation, prefix=short ~ '__qgate_', state={}, work=[], statements=[], lease={}) %}
   {% for table in qgate.state_tables() %}
     {% do gate.state.update({table: relation.incorporate(path={'identifier': gate.prefix ~ table}) | string}) %}
   {% endfor %}

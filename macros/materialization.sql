@@ -17,7 +17,7 @@
     {% do qgate.apply(gate, [] if existing else qgate.new_fact_table(gate)) %}
     {% set outcome = {'message': 'OK', 'loaded': 0} %}
   {% else %}
-    {% set outcome = qgate.run(gate, sql, should_full_refresh()) %}
+    {% set outcome = qgate.run(gate, qgate.pinned(sql), should_full_refresh()) %}
   {% endif %}
 
   {% set grants = config.get('grants') %}

@@ -14,6 +14,7 @@
   {% if rebuild and (gate.batch_column or not taken | selectattr('stop') | list) %}
     {% set batches = qgate.batches_to_rebuild(gate, source, caught_up) %}
     {% do taken.extend(qgate.take(gate, model_sql, source, batches, qgate.clear_facts(gate, misfit))) %}
+    {% do qgate.facts_refilled(gate) %}
   {% endif %}
 
   {% set stops = qgate.stops_to_report(gate, taken) %}
@@ -54,7 +55,7 @@
         {% break %}
       {% endif %}
     {% endfor %}
-    {% do qgate.apply(gate, writes + qgate.batch_records(gate, group)) %}
+    {% do qgate.apply(gate, writes + qgate.batch_records(gate, group) + qgate.save_progress(gate)) %}
   {% endfor %}
   {{ return(batches) }}
 {% endmacro %}

@@ -119,7 +119,7 @@
     {% do batch.update(since=gate.clock) %}
   {% endfor %}
   {% set sql -%}
-    select m.*, {{ 'b.seq' if batches | length > 1 else batches[0].seq if batches else 0 }} as qgate_seq
+    select {{ qgate.model_columns(gate, 'm') }}, {{ 'b.seq' if batches | length > 1 else batches[0].seq if batches else 0 }} as qgate_seq
     from (
       {{ model_sql }}
     ) m
@@ -129,7 +129,7 @@
   {%- endset %}
   {% set code = modules.re.sub('(?s)--[^\n]*|/[*].*?[*]/|"[^"]*"', ' ', model_sql) %}
   {% set only_picks = not modules.re.search("(?i)[(']|\\b(join|union|except|intersect|distinct|group|order|limit|sample|tablesample)\\b", code) %}
-  {% set input = '(' ~ sql ~ ')' if only_picks and qgate.reads_repeat() else qgate.work(gate, 'input', sql) %}
+  {% set input = '(' ~ sql ~ ')' if only_picks and qgate.reads_repeat(model_sql) else qgate.work(gate, 'input', sql) %}
   {% set input = qgate.without_left_out(gate, input, batches, writes) %}
   {% if not input.startswith('(') %}
     {% set counted = qgate.rows_of('select qgate_seq, count(*) as total from ' ~ input ~ ' group by qgate_seq') %}

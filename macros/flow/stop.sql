@@ -38,7 +38,8 @@
 {# A run fails when a batch stops for the first time, and while the gate's latest batch is stopped. #}
 {% macro stops_to_report(gate, taken) %}
   {% set stops = [] %}
-  {% for batch in taken if batch.stop and (not batch.waiting or batch.seq == gate.last_seq) %}
+  {# A run that was killed has not reported its stops. #}
+  {% for batch in taken if batch.stop and (not batch.waiting or batch.seq == gate.last_seq or batch.previous.run > gate.last_finished_run) %}
     {% do stops.append(batch) %}
   {% endfor %}
   {% if gate.has.waiting_batches and gate.last_seq not in taken | rejectattr('rebuilt') | map(attribute='seq') %}

@@ -9,7 +9,7 @@
 {% endmacro %}
 
 {% macro new_fact_table(gate) %}
-  {{ return([{'sql': gate.contract_ddl or qgate.create_table(gate.relation, qgate._fact_types(gate))}]) }}
+  {{ return([{'sql': gate.contract_ddl or qgate.create_table(gate.relation, qgate._fact_types(gate)) ~ qgate.table_options()}]) }}
 {% endmacro %}
 
 {# A contract describes the fact table, so it is checked against the converted columns. #}
@@ -83,15 +83,27 @@
     {% do values.update({column.quoted: value}) %}
   {% endfor %}
   {% set copy = qgate.work(gate, 'facts', 'select * from ' ~ gate.relation) %}
-  {% do qgate.apply(gate, [{'sql': qgate.drop(gate.relation, 'table')}] + qgate.new_fact_table(gate) + [qgate.insert_from(gate.relation, values, copy)]) %}
+  {% do qgate.apply(gate, qgate.empty_facts(gate, true) + [qgate.insert_from(gate.relation, values, copy)]) %}
+  {% do qgate.facts_refilled(gate) %}
   {% do gate.update(created_facts=true) %}
 {% endmacro %}
 
-{# The writes that begin a rebuild. Emptying the table, where its shape allows, spares the views that depend on it. #}
+{# Writes that leave `gate.relation` empty, until `facts_refilled`. Deleting the rows, where the shape allows, spares the views on it. #}
+{% macro empty_facts(gate, new_shape) %}
+  {% if not qgate.has_transactions() %}
+    {{ return(qgate.begin_rebuild_aside(gate)) }}
+  {% endif %}
+  {{ return([{'sql': qgate.drop(gate.relation, 'table')}] + qgate.new_fact_table(gate) if new_shape else [qgate.delete(gate.relation)]) }}
+{% endmacro %}
+
+{% macro facts_refilled(gate) %}
+  {% do qgate.swap_in_rebuilt(gate) if gate.lease.rebuild %}
+{% endmacro %}
+
+{# The writes that begin a rebuild. #}
 {% macro clear_facts(gate, misfit) %}
   {% do gate.update(recreating=misfit) %}
-  {% set facts = [{'sql': qgate.drop(gate.relation, 'table')}] + qgate.new_fact_table(gate) if misfit else [qgate.delete(gate.relation)] %}
-  {{ return(facts + ([] if gate.key else [qgate.delete(gate.state.postings)])) }}
+  {{ return(qgate.empty_facts(gate, misfit) + ([] if gate.key else [qgate.delete(gate.state.postings)])) }}
 {% endmacro %}
 
 {# Built after the first rows are in, which is quicker than keeping it up while they go in. #}

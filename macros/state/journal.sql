@@ -17,7 +17,7 @@
         ~ '. Nothing was changed. Upgrade the qgate dbt package and dbt-qgate.') %}
     {% endif %}
     {% set meta = dict({'described': none, 'judged_version': none, 'bases': [], 'rule_versions': {}}, **fromjson(row.settings)) %}
-    {% do gate.update(meta=meta, clock=row.clock | int, bases=meta.bases) %}
+    {% do gate.update(meta=meta, clock=row.clock | int, bases=meta.bases, saved={'clock': row.clock | int, 'settings': tojson(meta)}) %}
   {% endfor %}
 {% endmacro %}
 
@@ -49,22 +49,40 @@
   {% if not qgate.read_meta(gate) %}
     {% do qgate.lock_creation(gate) %}
     {% do qgate.create_state(gate) %}
-    {% do qgate.commit(gate) %}
+    {% do qgate.checkpoint() %}
   {% endif %}
   {% do qgate.lock(gate, false) %}
-  {% do gate.update(run=qgate.rows_of('select coalesce(max(run), 0) + 1 as run from ' ~ gate.state.runs)[0].run | int) %}
+  {% set last = qgate.rows_of('select coalesce(max(run), 0) as run, coalesce(max(case when finished_at is not null then run end), 0) as finished from '
+    ~ gate.state.runs)[0] %}
+  {% do gate.update(run=last.run | int + 1, last_finished_run=last.finished | int) %}
   {% do qgate.run_sql(gate, qgate.insert_values(
     gate.state.runs, [{'run': gate.run, 'state': "'failed'", 'started_at': qgate.time_literal(qgate.now())}])[0].sql) %}
-  {% do qgate.commit(gate) %}
+  {% do qgate.checkpoint() %}
   {% do qgate.lock_state(gate) %}
+  {# Without transactions, a killed run may have moved the clock. This run takes its place, and ages nothing twice. #}
+  {% do gate.update(aged=not qgate.has_transactions() and gate.meta.get('aged_by', 0) > gate.last_finished_run) %}
 {% endmacro %}
 
 {% macro finish_run(gate, state) %}
-  {% do gate.meta.update(judged_version=gate.version, has_facts=gate.facts is not none, last_take=gate.last_take) %}
+  {% do gate.meta.update(judged_version=gate.version) %}
   {% set finished = {'state': qgate.literal(state), 'clock': gate.clock, 'finished_at': qgate.time_literal(qgate.now())} %}
-  {% do qgate.apply(gate, [qgate.save_meta(gate), qgate.set_where(gate.state.runs, finished, 'run = ' ~ gate.run)]) %}
+  {% do qgate.apply(gate, qgate.save_progress(gate)) %}
+  {% do qgate.apply(gate, [qgate.set_where(gate.state.runs, finished, 'run = ' ~ gate.run)]) %}
 {% endmacro %}
 
+{# Goes with each of a run's writes, so that the clock never lags behind the entries. #}
+{% macro save_progress(gate) %}
+  {% do gate.meta.update(has_facts=gate.facts is not none, last_take=gate.last_take) %}
+  {% do gate.meta.update(aged_by=gate.run) if gate.clock != gate.saved.clock %}
+  {{ return(qgate.save_meta(gate)) }}
+{% endmacro %}
+
+{# A list of one write, or of none if nothing has changed. #}
 {% macro save_meta(gate) %}
-  {{ return(qgate.set_where(gate.state.meta, {'clock': gate.clock, 'settings': qgate.literal(tojson(gate.meta))}, '1 = 1')) }}
+  {% set now = {'clock': gate.clock, 'settings': tojson(gate.meta)} %}
+  {% if now == gate.saved %}
+    {{ return([]) }}
+  {% endif %}
+  {% do gate.update(saved=now) %}
+  {{ return([qgate.set_where(gate.state.meta, dict(now, settings=qgate.literal(now.settings)), '1 = 1')]) }}
 {% endmacro %}

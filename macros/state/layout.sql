@@ -1,7 +1,6 @@
 {# Keeps the state in step with the model's columns and the gate's settings, so that known rows never look new. #}
 {% macro fit_state(gate, full_refresh) %}
   {% set meta = gate.meta %}
-  {% set before = tojson(meta) %}
   {% do qgate._add_raw_columns(gate) %}
 
   {% set keyed = gate.key | length > 0 %}
@@ -30,7 +29,7 @@
   {% endfor %}
   {% do meta.rule_versions.update({gate.version: dict(meta.rule_versions.get(gate.version, {}), **versions)}) %}
   {% do meta.update(described=gate.described, keyed=keyed, roles=roles) %}
-  {% do qgate.apply(gate, writes + ([qgate.save_meta(gate)] if tojson(meta) != before else [])) %}
+  {% do qgate.apply(gate, writes + qgate.save_meta(gate)) %}
 {% endmacro %}
 
 {% macro _add_raw_columns(gate) %}

@@ -1,5 +1,9 @@
 {# What an engine must say about storage. The defaults are standard SQL with transactions. #}
 
+{# Without them, an engine locks with lease.sql and applies with plans.sql. #}
+{% macro has_transactions() %}{{ return(adapter.dispatch('has_transactions', 'qgate')()) }}{% endmacro %}
+{% macro default__has_transactions() %}{{ return(true) }}{% endmacro %}
+
 {% macro apply(gate, writes) %}{% do adapter.dispatch('apply', 'qgate')(gate, writes) %}{% endmacro %}
 {% macro default__apply(gate, writes) %}
   {% do qgate.execute_all(gate, writes | map(attribute='sql') | list) %}
@@ -14,16 +18,24 @@
 {# Begins the transaction that holds the gate's lock. #}
 {% macro lock(gate, shared) %}{% do adapter.dispatch('lock', 'qgate')(gate, shared) %}{% endmacro %}
 {% macro default__lock(gate, shared) %}
-  {% do exceptions.raise_compiler_error('qgate runs on SQLite, DuckDB and PostgreSQL. This target is another engine.') %}
+  {% do exceptions.raise_compiler_error('qgate runs on SQLite, DuckDB, PostgreSQL and Trino. This target is another engine.') %}
 {% endmacro %}
 
 {# The same, before the state tables exist. #}
 {% macro lock_creation(gate) %}{% do adapter.dispatch('lock_creation', 'qgate')(gate) %}{% endmacro %}
 {% macro default__lock_creation(gate) %}{% do qgate.lock(gate, false) %}{% endmacro %}
 
-{# Whether a table gives the same rows each time that one transaction reads it. #}
-{% macro reads_repeat() %}{{ return(adapter.dispatch('reads_repeat', 'qgate')()) }}{% endmacro %}
-{% macro default__reads_repeat() %}{{ return(true) }}{% endmacro %}
+{# A model's SQL, held to the present state of its source where the engine needs that and can do it. #}
+{% macro pinned(sql) %}{{ return(adapter.dispatch('pinned', 'qgate')(sql)) }}{% endmacro %}
+{% macro default__pinned(sql) %}{{ return(sql) }}{% endmacro %}
+
+{# Whether the table that this SQL picks from gives the same rows each time that one run reads it. #}
+{% macro reads_repeat(sql) %}{{ return(adapter.dispatch('reads_repeat', 'qgate')(sql)) }}{% endmacro %}
+{% macro default__reads_repeat(sql) %}{{ return(true) }}{% endmacro %}
+
+{# The model's columns, in the types that `describe` gave. #}
+{% macro model_columns(gate, alias) %}{{ return(adapter.dispatch('model_columns', 'qgate')(gate, alias)) }}{% endmacro %}
+{% macro default__model_columns(gate, alias) %}{{ return(alias ~ '.*') }}{% endmacro %}
 
 {# A query's columns: [{name, data_type}]. #}
 {% macro describe(sql) %}{{ return(adapter.dispatch('describe', 'qgate')(sql)) }}{% endmacro %}
@@ -64,10 +76,16 @@
 {% macro add_columns(table, names, type) %}
   {% set statements = [] %}
   {% for name in names %}
-    {% do statements.append('alter table ' ~ table ~ ' add column ' ~ qgate.quote(name) ~ ' ' ~ type) %}
+    {% do statements.append(adapter.dispatch('add_column', 'qgate')(table, qgate.quote(name) ~ ' ' ~ type)) %}
   {% endfor %}
   {{ return(statements) }}
 {% endmacro %}
+
+{% macro default__add_column(table, definition) %}{{ return('alter table ' ~ table ~ ' add column ' ~ definition) }}{% endmacro %}
+
+{# What the model's config adds to its CREATE TABLE, such as partitioning. #}
+{% macro table_options() %}{{ return(adapter.dispatch('table_options', 'qgate')()) }}{% endmacro %}
+{% macro default__table_options() %}{{ return('') }}{% endmacro %}
 
 {% macro drop(relation, kind) %}{{ return(adapter.dispatch('drop', 'qgate')(relation, kind)) }}{% endmacro %}
 {% macro default__drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' ' ~ relation) }}{% endmacro %}

@@ -21,15 +21,28 @@
   {{ return(table) }}
 {% endmacro %}
 
-{% macro commit(gate) %}
-  {% set drops = [] %}
+{% macro drop_work(gate) %}
   {% for table in gate.work %}
-    {% do drops.append('drop table ' ~ table) %}
+    {% do qgate.run_sql(gate, qgate.drop(table, 'table')) %}
   {% endfor %}
-  {% do qgate.execute_all(gate, drops) %}
   {% do gate.work.clear() %}
-  {% do adapter.execute('select 1', auto_begin=true) %}
-  {% do adapter.commit() %}
+{% endmacro %}
+
+{# Ends the work and lets go of the gate. #}
+{% macro commit(gate) %}
+  {% do qgate.drop_work(gate) %}
+  {% if gate.lease.held %}
+    {% do qgate.release_lease(gate) %}
+  {% endif %}
+  {% do qgate.checkpoint() %}
+{% endmacro %}
+
+{# Makes what was written last. A transaction's lock ends here; a lease does not. #}
+{% macro checkpoint() %}
+  {% if qgate.has_transactions() %}
+    {% do adapter.execute('select 1', auto_begin=true) %}
+    {% do adapter.commit() %}
+  {% endif %}
 {% endmacro %}
 
 {% macro insert(table, columns, select) %}

@@ -1,4 +1,4 @@
-"""Runs inside dbt before it parses: compiles the gates, and equips SQLite's connections."""
+"""Runs inside dbt before it parses: compiles the gates, and equips its connections."""
 
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from dbt_qgate.generated import are_current, generated_files
 from dbt_qgate.project import Layout, check_models, check_package_version
 from dbt_qgate.warehouse.macro_cache import cache_compiled_macros
 from dbt_qgate.warehouse.sqlite import prepare_sqlite
+from dbt_qgate.warehouse.trino import prepare_trino
 
 # These must work while the gates are broken or the package is not installed yet.
 _COMMANDS_THAT_DO_NOT_PARSE = {"clean", "debug", "deps", "init", "serve"}
@@ -39,6 +40,7 @@ class QgatePlugin(dbtPlugin):  # type: ignore[misc]
                 )
             return
         prepare_sqlite()
+        prepare_trino()
         cache_compiled_macros()
         _compile_if_needed(layout)
         if state.get("manifest") is not None and not _has_current_gates(state["manifest"], layout):

@@ -94,4 +94,30 @@ class Postgres(Engine):
         self.sql(f"drop schema {self.schema} cascade")
 
 
-ENGINES = {engine.name: engine for engine in (SQLite, DuckDB, Postgres)}
+class Trino(Engine):
+    name = "trino"
+    text = "varchar"
+
+    @classmethod
+    def unavailable(cls):
+        return None if os.environ.get("QGATE_TEST_TRINO_PORT") else "no Trino server was started"
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.login = {"host": "127.0.0.1", "port": int(os.environ["QGATE_TEST_TRINO_PORT"]), "user": "qgate"}
+        self.schema = f"test_{uuid.uuid4().hex[:12]}"
+        self.sql(f"create schema {self.schema}")
+
+    def profile(self):
+        return {"type": "trino", "method": "none", "database": "iceberg", "schema": self.schema, **self.login}
+
+    def connect(self):
+        import trino
+
+        return trino.dbapi.connect(catalog="iceberg", schema=self.schema, **self.login)
+
+    def drop(self):
+        self.sql(f"drop schema {self.schema} cascade")
+
+
+ENGINES = {engine.name: engine for engine in (SQLite, DuckDB, Postgres, Trino)}

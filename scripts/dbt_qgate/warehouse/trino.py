@@ -1,0 +1,31 @@
+"""Equips the Trino connections that dbt opens."""
+
+import sys
+from typing import Any
+
+
+def prepare_trino() -> None:
+    """Let a macro tidy up when its connection closes. After an error, there is no rollback to do it."""
+    module = sys.modules.get("dbt.adapters.trino")
+    if module is None or hasattr(module.TrinoAdapter, "qgate_on_close"):
+        return
+    from dbt.adapters.events.logging import AdapterLogger
+
+    close_plain = module.TrinoConnectionManager.close
+    pending: dict[int, list[tuple[Any, Any]]] = {}
+
+    def on_close(adapter: Any, macro: Any, gate: Any) -> None:
+        pending.setdefault(id(adapter.connections.get_thread_connection()), []).append((macro, gate))
+
+    def close_tidily(_manager: type, connection: Any) -> Any:
+        for macro, gate in pending.pop(id(connection), []):
+            try:
+                macro(gate)
+            except Exception as error:
+                advice = f"{gate['name']} may still be locked. Run: qgate unlock {gate['name']}"
+                AdapterLogger("qgate").warning(f"{advice}\n{getattr(error, 'msg', error)}")
+        return close_plain(connection)
+
+    module.TrinoAdapter.qgate_on_close = on_close
+    module.TrinoAdapter._available_ |= {"qgate_on_close"}
+    module.TrinoConnectionManager.close = classmethod(close_tidily)
