@@ -1,4 +1,4 @@
-{# The body of a quarantine model: a view of a gate's open entries. `raw=true` adds the raw columns. #}
+{# The body of a quarantine model: a view of a gate's open entries. `raw=true` adds the raw columns, NULL once they have expired. #}
 {% macro quarantine(fact, raw=false) %}
   {{ config(materialized='view') }}
   {% if not execute %}
@@ -15,13 +15,14 @@
   {% set gate = qgate.readable(qgate.locate(gates[0])) %}
   {% set own = ['entry_id', 'state', 'reasons', 'age_runs', 'would_pass', 'batch', 'row_index', 'labels', 'fingerprint', 'operator', 'created_at'] %}
   {% set raw_columns = (gate.meta.described or []) | map(attribute='name') | list if raw and gate.meta else [] %}
+  {% do gate.update(now=qgate.current_moment()) %}
   select e.{{ own | join(', e.') }}
     {%- for name in raw_columns %},
     r.{{ qgate.quote(name) }} as {{ qgate.quote('raw_' ~ name if name | lower in own else name) }}
     {%- endfor %}
   from {{ qgate.entries_with_age(gate) }} e
   {%- if raw_columns %}
-  left join {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id
+  left join {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id{% if gate.retention %} and not {{ qgate.has_expired(gate) }}{% endif %}
   {%- endif %}
   where e.is_open = 1
 {% endmacro %}

@@ -16,7 +16,7 @@
     select p.*, {{ qgate.refusal('e', operator) }} as qgate_refusal
     from {{ rows }} p join {{ gate.state.entries }} e on e.entry_id = p.entry_id
   {% endset %}
-  {% set judged = qgate.work(gate, 'decided', sql, index='entry_id') %}
+  {% set judged = qgate.work(gate, 'decided', sql) %}
   {% set counts = qgate.rows_of(
     "select count(*) - count(qgate_refusal) as moved, count(case when qgate_refusal = 'closed' then 1 end) as closed, "
     ~ "count(case when qgate_refusal = 'claimed' then 1 end) as claimed from " ~ judged)[0] %}

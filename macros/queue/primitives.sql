@@ -21,3 +21,19 @@
 {% macro page_clause(limit, offset) %}{{ return(adapter.dispatch('page_clause', 'qgate')(limit | int, offset | int)) }}{% endmacro %}
 {% macro default__page_clause(limit, offset) %}{{ return('offset ' ~ offset ~ ' rows fetch first ' ~ limit ~ ' rows only') }}{% endmacro %}
 {% macro sqlite__page_clause(limit, offset) %}{{ return('limit ' ~ limit ~ ' offset ' ~ offset) }}{% endmacro %}
+
+{# Outside a transaction: clears deleted rows out of the files of these schemas, as far as the engine can. #}
+{% macro scrub(relations) %}{% do adapter.dispatch('scrub', 'qgate')(relations) %}{% endmacro %}
+{% macro default__scrub(relations) %}{% endmacro %}
+{% macro duckdb__scrub(relations) %}
+  {% for database in relations | map(attribute='database') | unique %}
+    {% do adapter.execute('checkpoint ' ~ qgate.quote(database)) %}
+  {% endfor %}
+{% endmacro %}
+{# secure_delete is not enough: a row that once moved between pages may have left a copy behind. #}
+{% macro sqlite__scrub(relations) %}
+  {% for schema in relations | map(attribute='schema') | unique %}
+    {% do adapter.execute('vacuum ' ~ qgate.quote(schema)) %}
+    {% do adapter.execute('pragma ' ~ qgate.quote(schema) ~ '.wal_checkpoint(truncate)') %}
+  {% endfor %}
+{% endmacro %}

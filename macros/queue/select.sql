@@ -15,7 +15,7 @@
   {% if selection.ids %}
     {% do conditions.append('e.entry_id in (' ~ qgate.literals(selection.ids) ~ ')') %}
   {% endif %}
-  {% if selection.reason %}
+  {% if selection.reason is string %}
     {% do qgate._check_reason(gate, selection.reason) %}
     {% do conditions.append(qgate.has_reason('e.reasons', selection.reason)) %}
   {% endif %}
@@ -72,7 +72,7 @@
   {% if not key or key | reject('in', wanted) | list %}
     {{ return(as_came.values() | join(' and ')) }}
   {% endif %}
-  {% set columns = gate.columns or qgate.bind(gate.spec, gate.meta.described).columns %}
+  {% set columns = gate.columns if gate.described else qgate.bind(gate.spec, gate.meta.described).columns %}
   {% set key_columns, parts, given = [], [], [] %}
   {% for name in key %}
     {% for column in columns if column.name | lower == name %}

@@ -48,6 +48,7 @@
       {% do statements.extend(qgate.create_index(gate.relation, gate.prefix ~ name, gate.prefix ~ name ~ '_' ~ loop.index, columns)) %}
     {% endfor %}
   {% endfor %}
+  {% do statements.extend(qgate.queue_index(gate)) %}
   {% do statements.append('insert into ' ~ gate.state.meta ~ ' (format, clock, settings) select ' ~ qgate.state_format()
     ~ ", 0, '{}' where not exists (select 1 from " ~ gate.state.meta ~ ')') %}
   {% do qgate.execute_all(gate, statements) %}

@@ -1,39 +1,147 @@
-"""The queue of a gate's entries."""
+"""The queue of a gate's entries: nearest expiry first, then oldest."""
 
 import json
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
-from dbt_qgate.state import readable_gate
-from dbt_qgate.warehouse import Project
+from dbt_qgate.entries.selection import Selection
+from dbt_qgate.errors import InputError
+from dbt_qgate.state import Gate, local_time, readable_gate
+from dbt_qgate.warehouse import Project, Row, Session
+
+COUNTED_AHEAD = 10_000
+"""A page counts no further than this past its end, so that it costs the same in a queue of any length."""
+
+_OPEN = Selection()
 
 
 @dataclass(frozen=True)
 class Entry:
+    """All that a queue may show of a quarantined row. Times are in the gate's zone."""
+
     entry_id: str
     state: str
     reasons: list[str]
     age_runs: int | None
     key: dict[str, str | None]
+    keep: dict[str, str | None]
     fingerprint: str
     batch: str | None
+    row_index: int | None
     would_pass: bool
+    broken_key: bool
+    operator: str | None
+    """Who has claimed it, or closed it."""
+    details: dict[str, dict[str, float | None]]
+    """By reason: `score` and `threshold`, or the `start` and `end` of the forbidden text."""
+    created_at: datetime | None
+    closed_at: datetime | None
+    expires_at: datetime | None
+    """When its raw row is due to be erased."""
+    held_until: datetime | None
+    erased_at: datetime | None
 
 
-def list_entries(project: Project, gate: str, state: str | None = None) -> list[Entry]:
-    """The open entries, those in one state, or `all`; oldest first."""
+@dataclass(frozen=True)
+class Page:
+    entries: list[Entry]
+    more: int
+    """How many entries follow, up to `COUNTED_AHEAD`."""
+
+
+@dataclass(frozen=True)
+class Group:
+    value: str | None
+    entries: int
+    reasons: dict[str, int]
+
+
+def list_entries(
+    project: Project, gate: str, selection: Selection = _OPEN, *, limit: int | None = None, offset: int = 0
+) -> list[Entry]:
+    """The selected entries; by default all the open ones."""
     with project.session() as session:
         found = readable_gate(session, gate)
-        conditions = {None: "is_open = 1", "all": "1 = 1"}
-        where = conditions.get(state) or f"state = {session.call('literal', state)}"
-        entries = session.call("entries_with_age", found)
-        return [
-            Entry(
-                **{name: row[name] for name in ("entry_id", "state", "age_runs", "fingerprint", "batch")},
-                reasons=row["reasons"].split(","),
-                key=json.loads(row["labels"]),
-                would_pass=bool(row["would_pass"]),
-            )
-            for row in session.query(
-                f"select * from {entries} e where {where} order by since, seq, row_index"
-            )
-        ]
+        return read_entries(session, found, selection.condition(session, found), limit, offset)
+
+
+def page_of_entries(
+    project: Project, gate: str, selection: Selection = _OPEN, *, limit: int = 50, offset: int = 0
+) -> Page:
+    with project.session() as session:
+        found = readable_gate(session, gate)
+        condition = selection.condition(session, found)
+        entries = read_entries(session, found, condition, limit, offset)
+        if len(entries) < limit:
+            return Page(entries, 0)
+        end = offset + limit
+        return Page(entries, session.call("count_entries", found, condition, end + COUNTED_AHEAD) - end)
+
+
+def count_entries(project: Project, gate: str, selection: Selection = _OPEN) -> int:
+    with project.session() as session:
+        found = readable_gate(session, gate)
+        return int(session.call("count_entries", found, selection.condition(session, found)))
+
+
+def group_entries(project: Project, gate: str, by: str, selection: Selection = _OPEN) -> list[Group]:
+    """Counts for each value of a key or `keep` column, or of `batch`, `state` or `reason`; largest first."""
+    with project.session() as session:
+        found = readable_gate(session, gate)
+        rows = session.query(session.call("grouped_entries", found, selection.condition(session, found), by))
+    by_reason = by == "reason" and by not in map(str.lower, found["key"] + found["keep"])
+    totals: Counter[str | None] = Counter()
+    reasons: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        names = row["reasons"].split(",")
+        for value in names if by_reason else [row["shared"]]:
+            totals[value] += row["total"]
+            reasons[value].update(dict.fromkeys(names, row["total"]))
+    ranked = sorted(totals, key=lambda value: (-totals[value], value or ""))
+    return [Group(value, totals[value], dict(reasons[value].most_common())) for value in ranked]
+
+
+def read_entries(
+    session: Session, gate: Gate, condition: str, limit: int | None = None, offset: int = 0
+) -> list[Entry]:
+    if offset < 0 or (limit or 0) < 0:
+        raise InputError("a limit or an offset cannot be negative.")
+    return [_entry(gate, row) for row in session.query(session.call("queue", gate, condition, limit, offset))]
+
+
+def _entry(gate: Gate, row: Row) -> Entry:
+    labels = json.loads(row["labels"])
+    key_names = {name.lower() for name in gate["key"]}
+    times = {
+        name: local_time(gate, row[name]) for name in ("created_at", "closed_at", "held_until", "erased_at")
+    }
+    return Entry(
+        **{
+            name: row[name] for name in ("entry_id", "state", "fingerprint", "batch", "row_index", "operator")
+        },
+        reasons=row["reasons"].split(","),
+        age_runs=gate["clock"] - row["since"] if row["is_open"] else None,
+        key={name: value for name, value in labels.items() if name.lower() in key_names},
+        keep={name: value for name, value in labels.items() if name.lower() not in key_names},
+        would_pass=bool(row["would_pass"]),
+        broken_key=bool(row["broken"]),
+        details=json.loads(row["details"] or "{}"),
+        expires_at=_expiry(gate, row["state"], times),
+        created_at=times["created_at"],
+        closed_at=times["closed_at"],
+        held_until=times["held_until"],
+        erased_at=times["erased_at"],
+    )
+
+
+def _expiry(gate: Gate, state: str, times: dict[str, datetime | None]) -> datetime | None:
+    """The moment from which the macro `has_expired` holds."""
+    if not gate["retention"] or times["erased_at"]:
+        return None
+    days = {
+        "created_at": gate["retention"]["redact_after_days"],
+        "closed_at": 0 if state == "dropped" else gate["retention"]["delete_after_days"],
+    }
+    due = min(start.astimezone(UTC) + timedelta(days[name]) for name in days if (start := times[name]))
+    return local_time(gate, max(due, times["held_until"] or due))

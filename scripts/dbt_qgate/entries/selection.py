@@ -36,10 +36,14 @@ class Selection:
         if self.state not in (None, "open", "all", *STATES):
             raise InputError(f"{self.state} is not a state. Use one of: {', '.join(STATES)}, open, all")
 
+    @property
+    def is_narrowed(self) -> bool:
+        filtered = self.reason or self.would_pass or self.where or self.batch is not None
+        return bool(self.ids or filtered or self.state in STATES)
+
     def require(self, verb: str) -> None:
         """Refuse a decision that would cover the whole queue by oversight."""
-        narrowed = self.ids or self.reason or self.would_pass or self.where or self.batch is not None
-        if not (narrowed or self.all or self.state in STATES):
+        if not (self.is_narrowed or self.all):
             raise InputError(
                 f"say which entries to {verb}: give their ids, a filter (--reason, --batch, --state, "
                 "--would-pass, --where COLUMN=VALUE), or --all."
@@ -47,6 +51,11 @@ class Selection:
 
     def relation(self, session: Session, gate: Gate, default_state: str = "open") -> str:
         """The entries as SQL. An id that the gate does not have is an error."""
+        condition = self.condition(session, gate, default_state)
+        return f"(select e.* from {gate['state']['entries']} e where {condition})"
+
+    def condition(self, session: Session, gate: Gate, default_state: str = "open") -> str:
+        """The same as a condition on the entry `e`."""
         if self.ids:
             named = session.call("selected_entries", gate, {"ids": self.ids})
             found = {row["entry_id"] for row in session.query(f"select entry_id from {named} e")}
@@ -56,4 +65,4 @@ class Selection:
                     f"{gate['name']} has no entry {listed} on this target. Nothing was changed. "
                     f"See its entries with: qgate list {gate['name']} --state all"
                 )
-        return str(session.call("selected_entries", gate, vars(self), default_state))
+        return str(session.call("is_selected", gate, vars(self), default_state))

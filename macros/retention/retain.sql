@@ -1,0 +1,91 @@
+{# Erases and deletes what is due: dbt run-operation qgate.retain --args '{gate: NAME, dry_run: true, redact_only: true}' #}
+{% macro retain(gate=none, dry_run=false, redact_only=false) %}
+  {% set results = qgate.retain_gates(gate, dry_run, redact_only) %}
+  {% for result in results %}
+    {% do log('{gate}: {redacted:,} redacted, {deleted:,} deleted'.format(**result) ~ (' (dry run)' if dry_run else ''), info=true) %}
+  {% else %}
+    {% do log('No gate has `retention`, so nothing is erased.', info=true) %}
+  {% endfor %}
+  {% set problems = results | map(attribute='problem') | select | list %}
+  {% if problems %}
+    {% do exceptions.raise_compiler_error(problems | join('\n')) %}
+  {% endif %}
+{% endmacro %}
+
+{# `models` holds the compiled SQL of the gates' models, where the caller has it. #}
+{% macro retain_gates(name, dry_run, redact_only, models={}) %}
+  {% set results, to_scrub = [], [] %}
+  {% for each in ([name] if name else qgate.gate_nodes() | map(attribute='name')) %}
+    {% set gate = qgate.find_gate(each) %}
+    {% if gate.retention %}
+      {% set result = {'gate': each, 'redacted': 0, 'deleted': 0} %}
+      {% do results.append(result) %}
+      {% if qgate.read_meta(gate) and dry_run %}
+        {% do result.update(qgate._count_due(gate, redact_only)) %}
+      {% elif gate.meta %}
+        {% do result.update(redacted=qgate._in_steps(gate, 'e.erased_at is null and', qgate.has_expired, qgate._redact)) %}
+        {# Also when nothing was due: upstream may have sent an erased row again, or a kill may have come before this. #}
+        {% if qgate.count_entries(gate, 'erased_at is not null', 1) %}
+          {% do result.update(qgate.erase_landed(gate, models.get(each), to_scrub)) %}
+        {% endif %}
+        {% if not redact_only %}
+          {% do result.update(deleted=qgate._in_steps(gate, 'e.erased_at is not null and', qgate.deletion_is_due, qgate._delete_entries)) %}
+        {% endif %}
+      {% endif %}
+    {% endif %}
+  {% endfor %}
+  {% do qgate.scrub(to_scrub) %}
+  {{ return(results) }}
+{% endmacro %}
+
+{% macro _count_due(gate, redact_only) %}
+  {% do gate.update(now=qgate.time_literal(qgate.now())) %}
+  {% set deleted = qgate.deletion_is_due(gate) %}
+  {% if gate.retention.delete_after_days == 0 %}
+    {% set deleted = '(' ~ deleted ~ ' or ' ~ qgate.has_expired(gate) ~ ')' %}
+  {% endif %}
+  {{ return({
+    'redacted': qgate.count_entries(gate, 'e.erased_at is null and ' ~ qgate.has_expired(gate)),
+    'deleted': 0 if redact_only else qgate.count_entries(gate, 'e.entry_id is not null and ' ~ deleted)}) }}
+{% endmacro %}
+
+{# Each step is a transaction of its own, so runs and reviewers get their turn, and a kill loses one step at most. #}
+{% macro _in_steps(gate, prefix, is_due, writes_for) %}
+  {% set size, done = 5000, namespace(total=0) %}
+  {% for _ in range(100000) %}
+    {% do qgate.lock_state(gate) %}
+    {% do qgate.execute_all(gate, qgate.queue_index(gate) if loop.first else []) %}
+    {% set due = qgate.work(gate, 'due', 'select e.entry_id, e.is_open from ' ~ gate.state.entries ~ ' e where ' ~ prefix ~ ' '
+      ~ is_due(gate) ~ ' ' ~ qgate.page_clause(size, 0)) %}
+    {% set count = qgate.rows_of('select count(*) as total from ' ~ due)[0].total | int %}
+    {% do qgate.apply(gate, writes_for(gate, due) if count else []) %}
+    {% do qgate.commit(gate) %}
+    {% set done.total = done.total + count %}
+    {% if count < size %}{% break %}{% endif %}
+  {% endfor %}
+  {{ return(done.total) }}
+{% endmacro %}
+
+{% macro _redact(gate, due) %}
+  {{ return(qgate.change_state(gate, '(select entry_id from ' ~ due ~ ' where is_open = 1)', 'expired', 'dropped', none, none)
+    + qgate.erase_raw(gate, due, none)) }}
+{% endmacro %}
+
+{% macro erase_raw(gate, rows, operator) %}
+  {{ return([
+    qgate.delete(gate.state.raw, 'qgate_entry_id in (select entry_id from ' ~ rows ~ ' p)'),
+    qgate.update_from(gate.state.entries, {'erased_at': gate.now}, rows, 't.entry_id = p.entry_id'),
+    qgate.append_events(gate, rows, 'erased', operator)]) }}
+{% endmacro %}
+
+{# What stays of an entry keeps its row from coming back in, and says nothing else about it. #}
+{% macro _delete_entries(gate, due) %}
+  {% set stays = ['fingerprint', 'occurrence', 'basis', 'seq', 'state', 'is_open', 'overruled', 'would_pass', 'erased_at'] %}
+  {% set values = {} %}
+  {% for column in qgate._state_columns(qgate.state_tables().entries) if column not in stays %}
+    {% do values.update({column: 'null'}) %}
+  {% endfor %}
+  {% do values.update(row_key="'*'", broken=1) %}
+  {% set listed = 'entry_id in (select entry_id from ' ~ due ~ ')' %}
+  {{ return([qgate.delete(gate.state.events, listed), qgate.set_where(gate.state.entries, values, listed)]) }}
+{% endmacro %}

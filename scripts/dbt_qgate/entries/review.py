@@ -1,0 +1,82 @@
+"""Claiming entries, giving them back, and dropping them."""
+
+from dataclasses import dataclass
+
+from dbt_qgate.entries.listing import Entry, read_entries
+from dbt_qgate.entries.selection import Selection
+from dbt_qgate.errors import InputError, RefusedError
+from dbt_qgate.state import person
+from dbt_qgate.warehouse import Project
+
+_ANY = Selection()
+
+
+@dataclass(frozen=True)
+class Decision:
+    changed: int
+    closed: int = 0
+    """Left alone, as they were closed before."""
+    claimed: int = 0
+    """Left alone, as another person has claimed them."""
+    erased: int = 0
+    on_hold: int = 0
+    """Dropped, but not erased until their hold ends."""
+    problem: str | None = None
+    """Why the landed table may still hold erased rows, and what to do."""
+
+
+def claim(
+    project: Project, gate: str, selection: Selection = _ANY, *, operator: str, note: str | None = None
+) -> Entry | None:
+    """Take the first selected entry that nobody has. None when there is none left."""
+    operator = person(operator)
+    if len(selection.ids) > 1:
+        raise InputError("claim takes one entry at a time. Give one id, or none for the next in the queue.")
+    with project.session() as session:
+        found = session.call("open_gate", gate, shared=True)
+        selection.condition(session, found)
+        entry_id = session.call("claim", found, vars(selection), operator, note)
+        if not (ids := [entry_id] if entry_id else selection.ids):
+            return None
+        (entry,) = read_entries(session, found, session.call("is_selected", found, {"ids": ids}))
+    if (entry.state, entry.operator) != ("in_review", operator):
+        cause = {
+            "in_review": f"{entry.operator} has claimed it",
+            "held": "it has expired, does not fit the filter, or is being claimed",
+        }.get(entry.state, f"it is {entry.state}")
+        raise RefusedError(
+            f"{gate}: {entry.entry_id} cannot be claimed: {cause}. Take the next one with: qgate claim {gate}"
+        )
+    return entry
+
+
+def unclaim(
+    project: Project,
+    gate: str,
+    selection: Selection,
+    *,
+    operator: str,
+    note: str | None = None,
+    force: bool = False,
+) -> Decision:
+    """Give claimed entries back. `force` takes them from whoever has them."""
+    operator = person(operator)
+    selection.require("unclaim")
+    with project.session() as session:
+        found = session.call("open_gate", gate)
+        entries = selection.relation(session, found, "in_review")
+        return Decision(**session.call("unclaim", found, entries, operator, note, force))
+
+
+def drop(
+    project: Project, gate: str, selection: Selection, *, operator: str, note: str | None = None
+) -> Decision:
+    """Close entries for good. Under retention, their raw rows are erased now, unless they are on hold."""
+    from dbt_qgate.retention import erase_copies
+
+    operator = person(operator)
+    selection.require("drop")
+    with project.session() as session:
+        found = session.call("open_gate", gate)
+        counts = session.call("drop_entries", found, selection.relation(session, found), operator, note)
+        return Decision(**counts, problem=erase_copies(session, found) if counts.get("erased") else None)

@@ -1,0 +1,161 @@
+"""An entry's raw row, and its trail."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from dbt_qgate.entries.access import viewer
+from dbt_qgate.entries.listing import Entry, read_entries
+from dbt_qgate.entries.selection import Selection
+from dbt_qgate.errors import InputError
+from dbt_qgate.state import Gate, local_time
+from dbt_qgate.warehouse import Project, Row, Session
+
+_MOST_TRAILS = 1000
+# Events of one transaction share their time.
+_RANK = {"quarantined": -1, "erased": 1}
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: str
+    version: str | None
+    """The rule's version when the row failed it."""
+    rule_changed: bool
+    """Whether the rule was edited or removed since. The column and description are today's."""
+    column: str | None
+    description: str | None
+    details: dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Shown:
+    entry: Entry
+    failures: list[Failure]
+    row: Row | None
+    """None once it has expired."""
+
+
+@dataclass(frozen=True)
+class Event:
+    entry_id: str
+    happened_at: datetime
+    action: str
+    state: str | None
+    """The entry's new state, if it changed."""
+    operator: str | None
+    note: str | None
+    run: int | None
+    outcome: str | None
+    reasons: list[str]
+    fingerprint: str | None
+    """Of the raw row on arrival; of the corrected row on a correction."""
+    held_until: datetime | None
+    failures: list[Failure] = field(default_factory=list)
+    waived: list[str] = field(default_factory=list)
+    row: Row | None = None
+    """The raw row or the posted correction, when asked for."""
+
+
+def show(project: Project, gate: str, entry_id: str, *, operator: str | None = None) -> Shown:
+    """One entry with its raw row. The look is logged."""
+    with project.session() as session:
+        found = session.call("open_gate", gate, shared=True)
+        operator = viewer(found, operator)
+        entries = read_entries(session, found, Selection([entry_id]).condition(session, found))
+        (failures,) = _failures(session, found, entries).values()
+        row = _raw_rows(session, found, entries).get(entries[0].entry_id)
+        _log_look(session, found, [entries[0].entry_id] if row else [], operator)
+        return Shown(entries[0], failures, row)
+
+
+def log(
+    project: Project, gate: str, selection: Selection, *, raw: bool = False, operator: str | None = None
+) -> list[Event]:
+    """The events of the selected entries, open or closed, oldest first.
+
+    With `raw`, they carry the raw rows and the posted corrections, and the look is logged.
+    """
+    if not selection.is_narrowed:
+        raise InputError("say whose trail to print: give an entry's id, or --where COLUMN=VALUE.")
+    with project.session() as session:
+        found = session.call("open_gate", gate, shared=True)
+        operator = viewer(found, operator) if raw else None
+        entries = read_entries(session, found, selection.condition(session, found, "all"), _MOST_TRAILS + 1)
+        if len(entries) > _MOST_TRAILS:
+            raise InputError(f"{gate}: over {_MOST_TRAILS:,} entries match. Narrow the filter, or give ids.")
+        if not entries:
+            return []
+        failures = _failures(session, found, entries)
+        rows = _raw_rows(session, found, entries) if raw else {}
+        corrections = {
+            (row["qgate_entry_id"], row["qgate_fingerprint"]): row
+            for row in _rows_of(session, found["state"]["corrections"], "qgate_entry_id", entries)
+        }
+        fingerprints = {entry.entry_id: entry.fingerprint for entry in entries}
+        events = []
+        for stored in _rows_of(session, found["state"]["events"], "entry_id", entries):
+            entry_id = stored["entry_id"]
+            more: dict[str, Any] = {}
+            if stored["action"] == "quarantined":
+                more = {"failures": failures[entry_id], "row": rows.get(entry_id)}
+                more |= {
+                    "fingerprint": fingerprints[entry_id],
+                    "reasons": [f.reason for f in more["failures"]],
+                }
+            elif correction := corrections.get((entry_id, stored["fingerprint"])):
+                more = {"waived": _names(correction["qgate_waived"])}
+                more |= {"row": _values(found, correction) if raw else None}
+            times = {name: local_time(found, stored[name]) for name in ("happened_at", "held_until")}
+            events.append(Event(**{**stored, **times, "reasons": _names(stored["reasons"]), **more}))
+        if operator:
+            _log_look(session, found, list({event.entry_id for event in events if event.row}), operator)
+    return sorted(events, key=lambda event: (event.happened_at.timestamp(), _RANK.get(event.action, 0)))
+
+
+def _failures(session: Session, gate: Gate, entries: list[Entry]) -> dict[str, list[Failure]]:
+    checks = {check["name"]: check for check in gate["checks"]}
+    stored = _rows_of(session, gate["state"]["entries"], "entry_id", entries)
+    versions = {
+        row["entry_id"]: gate["meta"]["rule_versions"].get(row["rules_version"], {}) for row in stored
+    }
+
+    def failure(entry: Entry, reason: str) -> Failure:
+        check, version = checks.get(reason, {}), versions[entry.entry_id].get(reason)
+        about = "another row has the same key, and neither is newer" if reason == "duplicate_key" else None
+        return Failure(
+            reason=reason,
+            version=version,
+            rule_changed=check.get("version") != version,
+            column=check.get("column"),
+            description=check.get("description") or about,
+            details=entry.details.get(reason, {}),
+        )
+
+    return {entry.entry_id: [failure(entry, reason) for reason in entry.reasons] for entry in entries}
+
+
+def _raw_rows(session: Session, gate: Gate, entries: list[Entry]) -> dict[str, Row]:
+    rows = _rows_of(session, session.call("visible_raw", gate), "qgate_entry_id", entries)
+    return {row["qgate_entry_id"]: _values(gate, row) for row in rows}
+
+
+def _values(gate: Gate, stored: Row) -> Row:
+    by_name = {name.lower(): value for name, value in stored.items()}
+    return {c["name"]: stored.get(c["name"], by_name.get(c["name"].lower())) for c in gate["columns"]}
+
+
+def _rows_of(session: Session, table: str, id_column: str, entries: list[Entry]) -> list[Row]:
+    ids = session.call("literals", [entry.entry_id for entry in entries])
+    return session.query(f"select * from {table} t where {id_column} in ({ids})")
+
+
+def _log_look(session: Session, gate: Gate, ids: list[str], operator: str) -> None:
+    if ids:
+        rows = session.call("inline_rows", ["entry_id"], [[session.call("literal", each)] for each in ids])
+        session.call("apply", gate, [session.call("log_access", gate, rows, "shown", operator)])
+    session.call("commit", gate)
+
+
+def _names(text: str | None) -> list[str]:
+    return text.split(",") if text else []
