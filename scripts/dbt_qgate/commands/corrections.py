@@ -1,0 +1,154 @@
+"""`qgate export`, `reinsert`, `restore` and `return`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dbt_qgate.commands import FILE, note_option, operator_option, project_options
+from dbt_qgate.commands.entries import selection_options
+from dbt_qgate.errors import NEEDS_A_PERSON
+from dbt_qgate.output import cell, print_json, print_table
+
+if TYPE_CHECKING:
+    from dbt_qgate.corrections import Change, Reinsertion, RowOutcome
+    from dbt_qgate.entries import Selection
+    from dbt_qgate.warehouse import Project
+
+_SHOWN_ROWS = 20
+_OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+_waive_option = click.option("--waive", metavar="RULE", multiple=True, help="Overrule a rule. Needs --note.")
+_dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+
+
+@click.command()
+@click.argument("gate")
+@selection_options
+@click.option("--output", "-o", type=_OUTPUT, required=True, help="A .csv, .xlsx or .jsonl file.")
+@operator_option
+@project_options
+def export(
+    project: Project, as_json: bool, gate: str, selection: Selection, output: Path, operator: str
+) -> None:
+    """Write open entries to a file, to be corrected."""
+    from dbt_qgate import corrections
+
+    done = corrections.export(project, gate, output, selection, operator=operator)
+    if as_json:
+        print_json(done)
+        return
+    click.echo(f"{gate}: wrote {_entries(done.rows)} to {output}.")
+    if done.expired:
+        click.echo(f"Left out, as their raw rows have expired: {_entries(done.expired)}.")
+    if done.rows:
+        click.echo(f"Correct the cells, then: qgate reinsert {gate} {output} --dry-run")
+
+
+@click.command()
+@click.argument("gate")
+@click.argument("file", type=FILE)
+@_dry_run_option
+@click.option("--amend", is_flag=True, help="Replace corrections that were posted before.")
+@click.option("--as-typed", is_flag=True, help="No spreadsheet touched the file: 7 for 007 is a correction.")
+@_waive_option
+@operator_option
+@note_option
+@project_options
+def reinsert(project: Project, as_json: bool, gate: str, file: Path, **options: Any) -> None:
+    """Post a file of corrected rows. It can always be run again."""
+    from dbt_qgate import corrections
+
+    _report(gate, corrections.reinsert(project, gate, file, **options), as_json, with_lines=True)
+
+
+@click.command()
+@click.argument("gate")
+@selection_options
+@_waive_option
+@_dry_run_option
+@operator_option
+@note_option
+@project_options
+def restore(project: Project, as_json: bool, gate: str, selection: Selection, **options: Any) -> None:
+    """Post entries' rows as they came, by id or by filter."""
+    from dbt_qgate import corrections
+
+    _report(gate, corrections.restore(project, gate, selection, **options), as_json, with_lines=False)
+
+
+@click.command("return")
+@click.argument("gate")
+@selection_options
+@click.option("--output", "-o", type=_OUTPUT, help="A new .csv, .xlsx or .jsonl. Default: GATE_returned.csv.")
+@operator_option
+@note_option
+@project_options
+def return_command(
+    project: Project, as_json: bool, gate: str, selection: Selection, output: Path | None, **options: Any
+) -> None:
+    """Close entries, and write the file to send upstream."""
+    from dbt_qgate import corrections
+
+    done = corrections.return_entries(project, gate, selection, output, **options)
+    if as_json:
+        print_json({"returned": done.rows, **vars(done)})
+    else:
+        click.echo(
+            f"{gate}: returned {_entries(done.rows)}." + f" Send {done.file} upstream." * bool(done.file)
+        )
+        for count, cause in ((done.closed, "closed already"), (done.claimed, "claimed by another person")):
+            if count:
+                click.echo(f"Left alone, {cause}: {_entries(count)}.")
+    if done.closed or done.claimed:
+        raise click.exceptions.Exit(NEEDS_A_PERSON)
+
+
+def _entries(count: int) -> str:
+    return f"{count:,} {'entry' if count == 1 else 'entries'}"
+
+
+def _report(gate: str, result: Reinsertion, as_json: bool, with_lines: bool) -> None:
+    """Only a dry run prints cells: the output of a real one ends up in a scheduler's log."""
+    rows: list[RowOutcome] = []
+    if result.dry_run:
+        rows = result.rows
+    elif result.needs_a_person or result.counts["skipped_stale"]:
+        rows = [row for row in result.rows if row.outcome not in ("posted", "skipped_duplicate")]
+    if as_json:
+        listed = [{k: v for k, v in vars(row).items() if result.dry_run or k != "changes"} for row in rows]
+        about = {"dry_run": result.dry_run, "kept": result.kept, "ignored_columns": result.ignored_columns}
+        print_json({**result.counts, **about, "rows": listed})
+    else:
+        _print_rows(rows, result.dry_run, with_lines)
+        if result.ignored_columns:
+            click.echo(f"Ignored, as the gate has no such column: {cell(', '.join(result.ignored_columns))}")
+        if result.kept:
+            counted = ", ".join(f"{cell(name)} ({count:,})" for name, count in result.kept.items())
+            click.echo(f"Cells that keep their raw values, as their changes look unintended: {counted}.")
+            click.echo("If you typed such changes yourself, pass --as-typed.")
+        counts = ", ".join(f"{n:,} {name}" for name, n in result.counts.items() if n or name == "posted")
+        click.echo(f"{gate}: {counts}." + " This was a dry run: nothing was written." * result.dry_run)
+    if result.needs_a_person:
+        raise click.exceptions.Exit(NEEDS_A_PERSON)
+
+
+def _print_rows(rows: list[RowOutcome], dry_run: bool, with_lines: bool) -> None:
+    shown = rows if dry_run else rows[:_SHOWN_ROWS]
+    table: list[list[object]] = []
+    for row in shown:
+        details = [*map(_change, row.changes), *(f"{name}: kept" for name in row.kept)] if dry_run else []
+        first, *others = [*details, row.cause] if row.cause else details or [""]
+        table += [[row.line, row.entry_id, row.outcome, first], *([None] * 3 + [each] for each in others)]
+    if table:
+        start = 0 if with_lines else 1
+        print_table(["line", "entry_id", "outcome", "detail"][start:], (line[start:] for line in table))
+    if len(rows) > len(shown):
+        click.echo(f"and {len(rows) - len(shown):,} more, which --json lists.")
+
+
+def _change(change: Change) -> str:
+    before, after = ("" if text is None else f'"{text}"' for text in (change.before, change.after))
+    return f"{change.column}: {before} -> {after or 'NULL'}".replace(":  ->", ": ->", not before)

@@ -1,0 +1,101 @@
+"""`export` and `return`: entries with their raw rows, as a file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dbt_qgate.corrections.sheets import ENTRY_ID, PROBLEMS, REASONS, headers, write_sheet, writer_for
+from dbt_qgate.entries import Selection, viewer
+from dbt_qgate.errors import InputError
+from dbt_qgate.output import progress
+from dbt_qgate.state import Gate, person
+from dbt_qgate.warehouse import Project, Session
+
+_DUPLICATE_KEY = "another row has the same key, and neither is newer"
+
+
+@dataclass(frozen=True)
+class Exported:
+    file: str | None
+    """None if `return` found nothing to send."""
+    rows: int
+    expired: int = 0
+    """Entries that `export` left out, as their raw rows are gone."""
+    closed: int = 0
+    """Entries that `return` left alone, as they were closed already."""
+    claimed: int = 0
+    """Entries that `return` left alone, as another person has claimed them."""
+
+
+def export(
+    project: Project,
+    gate: str,
+    file: Path | str,
+    selection: Selection | None = None,
+    *,
+    operator: str | None = None,
+) -> Exported:
+    """Write the open entries, or the selected ones, to a .csv, .xlsx or .jsonl file. The access is logged."""
+    path = Path(file).absolute()
+    writer_for(path)
+    with progress(f"Exporting {gate}"), project.session() as session:
+        opened = session.call("open_gate", gate, True)
+        name = viewer(opened, operator)
+        selected = (selection or Selection()).relation(session, opened)
+        entries, expired = session.call("entries_to_export", opened, selected)
+        count = _write(session, opened, entries, path)
+        session.call("apply", opened, [session.call("log_access", opened, entries, "exported", name)])
+        session.call("commit", opened)
+    return Exported(str(path), count, expired=expired)
+
+
+def return_entries(
+    project: Project,
+    gate: str,
+    selection: Selection,
+    file: Path | str | None = None,
+    *,
+    operator: str,
+    note: str | None = None,
+) -> Exported:
+    """Close entries as `returned`, and write the file to send upstream, with each failed rule's description.
+
+    The file must be new: it may be the only list of what was returned. By default it is named after the gate.
+    """
+    operator = person(operator)
+    selection.require("return")
+    path = Path(file or _unused_name(gate)).absolute()
+    writer_for(path)
+    with progress(f"Returning entries of {gate}"), project.session() as session:
+        opened = session.call("open_gate", gate)
+        selected = selection.relation(session, opened)
+        decided = session.call("decide", opened, selected, "returned", "returned", operator, note)
+        if decided["count"]:
+            if path.exists() and path.stat().st_size:
+                raise InputError(f"{path} exists already. Nothing was returned. Name a new file with -o.")
+            _write(session, opened, decided["entries"], path, with_problems=True)
+            access = session.call("log_access", opened, decided["entries"], "exported", operator)
+            session.call("apply", opened, [access, *decided["writes"]])
+        session.call("commit", opened)
+    written = str(path) if decided["count"] else None
+    return Exported(written, decided["count"], closed=decided["closed"], claimed=decided["claimed"])
+
+
+def _unused_name(gate: str) -> Path:
+    path, number = Path(f"{gate}_returned.csv"), 1
+    while path.exists():
+        number += 1
+        path = Path(f"{gate}_returned_{number}.csv")
+    return path
+
+
+def _write(session: Session, gate: Gate, entries: str, path: Path, with_problems: bool = False) -> int:
+    rows = [list(row.values()) for row in session.query(session.call("exported_rows", gate, entries))]
+    header = [ENTRY_ID, REASONS, *headers([column["name"] for column in gate["columns"]])]
+    if with_problems:
+        described = {check["name"]: check["description"] for check in gate["checks"]}
+        described.setdefault("duplicate_key", _DUPLICATE_KEY)
+        header.insert(2, PROBLEMS)
+        for row in rows:
+            row.insert(2, "; ".join(described.get(name) or name for name in row[1].split(",")))
+    write_sheet(path, header, rows)
+    return len(rows)

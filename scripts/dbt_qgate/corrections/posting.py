@@ -1,0 +1,176 @@
+"""`reinsert` and `restore`. The macros judge and post; this hands them the cells and reads the outcomes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from dbt_qgate import bulk
+from dbt_qgate.corrections.cells import Cells, sort_cells
+from dbt_qgate.corrections.lines import Column, Lines, lines_of_cells, lines_of_file
+from dbt_qgate.corrections.results import CAUSES, Change, Reinsertion, RowOutcome
+from dbt_qgate.entries import Selection
+from dbt_qgate.errors import InputError
+from dbt_qgate.output import cell, progress
+from dbt_qgate.state import Gate, person
+from dbt_qgate.warehouse import Project, Row, Session
+
+
+@dataclass
+class _Request:
+    """The macros' `request`."""
+
+    action: str
+    operator: str | None
+    note: str | None
+    waive: Sequence[str]
+    dry_run: bool
+    amend: bool = False
+    columns: list[Column] = field(default_factory=list)
+    loose: bool = True
+
+    def __post_init__(self) -> None:
+        self.waive = [self.waive] if isinstance(self.waive, str) else list(dict.fromkeys(self.waive))
+        if self.operator or not self.dry_run:
+            self.operator = person(self.operator)
+        if self.waive and not self.dry_run and not (self.note or "").strip():
+            raise InputError('a waiver needs its grounds, for the trail. Add --note "...".')
+
+
+def reinsert(
+    project: Project,
+    gate: str,
+    file: Path | str,
+    *,
+    operator: str | None = None,
+    note: str | None = None,
+    waive: Sequence[str] = (),
+    amend: bool = False,
+    as_typed: bool = False,
+    dry_run: bool = False,
+) -> Reinsertion:
+    """Post a file of corrected rows, matched by entry_id or else by key. It can always be run again.
+
+    `amend` replaces corrections that a keyed gate posted before. `as_typed` says that no spreadsheet
+    touched the file, so that a cell such as 7 for 007 is a correction. A dry run needs no operator.
+    """
+    path = Path(file).absolute()
+    request = _Request("reinserted", operator, note, waive, dry_run, amend)
+    return _post_lines(project, gate, request, lambda opened: lines_of_file(opened, path, as_typed))
+
+
+def correct(
+    project: Project,
+    gate: str,
+    corrections: Mapping[str, Mapping[str, str | None]],
+    *,
+    operator: str | None = None,
+    note: str | None = None,
+    waive: Sequence[str] = (),
+    amend: bool = False,
+    dry_run: bool = False,
+) -> Reinsertion:
+    """As `reinsert`, from `{entry_id: {column: text}}`. Empty text leaves a NULL as it is, and the reverse."""
+    request = _Request("reinserted", operator, note, waive, dry_run, amend)
+    return _post_lines(project, gate, request, lambda opened: lines_of_cells(opened, corrections))
+
+
+def restore(
+    project: Project,
+    gate: str,
+    selection: Selection,
+    *,
+    operator: str | None = None,
+    note: str | None = None,
+    waive: Sequence[str] = (),
+    dry_run: bool = False,
+) -> Reinsertion:
+    """Post raw rows as they came, if they pass today's rules but for those in `waive`."""
+    request = _Request("restored", operator, note, waive, dry_run)
+    selection.require("restore")
+    with progress(f"Restoring rows of {gate}"), project.session() as session:
+        opened = _open(session, gate, request)
+        lines = session.call("lines_of_entries", selection.relation(session, opened))
+        matched = session.call("match_corrections", opened, lines, vars(request))
+        return _decide(session, opened, matched, request, Cells(), [])
+
+
+def _post_lines(project: Project, name: str, request: _Request, read: Callable[[Gate], Lines]) -> Reinsertion:
+    with progress(f"Judging corrections for {name}"), project.session() as session:
+        gate = _open(session, name, request)
+        lines = read(gate)
+        request.columns, request.loose = list(lines.columns.values()), lines.loose
+        staged = session.call("stage_corrections", gate, vars(request))
+        names = ["line", "entry_id", "absent", "unreadable", *(f"c{c['index']}" for c in request.columns)]
+        bulk.insert(session, staged, names, lines.batches())
+        matched = session.call("match_corrections", gate, staged, vars(request))
+        queries = session.call("changed_cells", matched, vars(request))
+        cells = sort_cells(gate, lines, (row for sql in queries for row in session.query(sql)))
+        return _decide(session, gate, matched, request, cells, lines.ignored)
+
+
+def _open(session: Session, name: str, request: _Request) -> Gate:
+    gate: Gate = session.call("open_for_posting", name, request.dry_run)
+    if request.amend and not gate["key"]:
+        raise InputError(f"{name} is a ledger, whose postings stand. Have upstream send a reversing line.")
+    waivable = [check["name"] for check in gate["checks"] if check["type"] in ("rule", "missing")]
+    for reason in request.waive:
+        if reason in waivable or (reason == "duplicate_key" and gate["key"]):
+            continue
+        if any(check["name"] == reason for check in gate["checks"]):
+            raise InputError(
+                f"{reason} cannot be waived: the fact table could not hold the value. "
+                f"Correct the rows with: qgate export {name} --reason {reason} -o FILE"
+            )
+        raise InputError(f"{name} has no rule {cell(reason)}. It has: {', '.join(waivable) or 'none'}")
+    return gate
+
+
+def _decide(
+    session: Session, gate: Gate, matched: str, request: _Request, cells: Cells, ignored: list[str]
+) -> Reinsertion:
+    overruled = None
+    if cells.kept or cells.refused:
+        overruled = session.call("stage_overruled_cells", gate)
+        batch: pa.RecordBatch = cells.overruled()
+        bulk.insert(session, overruled, batch.schema.names, [batch])
+    plan = session.call("judge_corrections", gate, matched, overruled, vars(request))
+    judged = session.query(session.call("reported_outcomes", plan))
+    if not request.dry_run:
+        session.call("apply", gate, session.call("correction_writes", gate, plan, vars(request)))
+    grouped: dict[str, list[str]] = session.call("correction_outcomes")
+    session.call("commit", gate)
+
+    counts = {name: sum(plan["causes"].get(cause, 0) for cause in causes) for name, causes in grouped.items()}
+    outcomes = {cause: name for name, causes in grouped.items() for cause in causes}
+    left_open = "newer" in plan["causes"] and any(row["cause"] == "newer" for row in judged)
+    return Reinsertion(
+        counts,
+        request.dry_run,
+        bool(counts["still_invalid"] or counts["refused"] or left_open),
+        cells.kept_counts(),
+        ignored,
+        lambda: _rows(judged, outcomes, cells, show_raw=not gate["retention"]),
+    )
+
+
+def _rows(
+    judged: Iterable[Row], outcomes: Mapping[str, str], cells: Cells, show_raw: bool
+) -> list[RowOutcome]:
+    changes = defaultdict(list)
+    for line, column, before, after in cells.changes:
+        changes[line].append(Change(column, before if show_raw else None, after))
+
+    def outcome(line: int, entry_id: str | None, cause: str, failed: Any) -> RowOutcome:
+        reasons = failed.split(",") if cause == "invalid" else []
+        kept = [column["name"] for column in cells.kept.get(line, ())]
+        text = cells.refused[line] if cause == "cell" else CAUSES[cause]
+        if reasons:
+            text = f"it fails {', '.join(reasons)}"
+            text += f"; the change in {', '.join(kept)} looks like a spreadsheet's own" if kept else ""
+        return RowOutcome(line, entry_id, outcomes[cause], text, reasons, changes.get(line, []), kept)
+
+    return sorted((outcome(*row.values()) for row in judged), key=lambda row: row.line)

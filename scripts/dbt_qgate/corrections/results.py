@@ -1,0 +1,78 @@
+"""What became of each corrected row."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+OUTCOMES = ("posted", "skipped_duplicate", "skipped_stale", "still_invalid", "refused")
+
+CAUSES = {
+    "posted": None,
+    "posted_before": "this correction was posted before",
+    "there": "the fact table has this very row already, so its entry closes",
+    "repeated": "it repeats another line of its entry",
+    "twin": "another entry of its key gives the same row",
+    "dropped": "its entry was dropped",
+    "returned": "its entry was returned upstream",
+    "superseded": "a newer version of its key closed its entry",
+    "released": "a run has loaded its row",
+    "restored": "its entry was corrected already",
+    "newer": "its key has a version that is newer, or not known to be older. Correct its order, or drop it",
+    "overtaken": "a newer version of its key has arrived since it was posted",
+    "invalid": "it fails a rule",
+    "unreadable": "its cells do not fit the header. Give every column a name",
+    "unknown": "this target has no such entry. Check the entry_id and --target",
+    "unknown_key": "it has no entry_id, and matches no entry by key",
+    "several": "several open entries have its key. Give its entry_id",
+    "expired": "its raw row has expired",
+    "claimed": "another person has claimed its entry",
+    "cell": "a cell cannot be used",
+    "broken_key": "its key is broken, so it cannot be corrected. Send it back with: qgate return",
+    "changed_key": "its key was changed, and a correction keeps its key",
+    "two_fixes": "another line corrects its entry differently. Keep one",
+    "other_fix": "another correction was posted for its entry. In a keyed gate, --amend replaces it",
+    "rivals": "another line gives a different row for its key. Keep one, which supersedes the others",
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    column: str
+    before: str | None
+    """Withheld, as None, by a gate with retention, where each look at a raw value is logged."""
+    after: str | None
+
+
+@dataclass(frozen=True)
+class RowOutcome:
+    line: int
+    """The row's line in its file, or else its number, from 1."""
+    entry_id: str | None
+    """None if it matches no entry."""
+    outcome: str
+    """One of `OUTCOMES`."""
+    cause: str | None
+    """Why it was not posted. It holds no row's values."""
+    reasons: list[str]
+    """The rules that it still fails."""
+    changes: list[Change]
+    kept: list[str]
+    """Columns that keep their raw values, as their cells were changed, but not by a person."""
+
+
+@dataclass(frozen=True)
+class Reinsertion:
+    counts: Mapping[str, int]
+    """For each of `OUTCOMES`."""
+    dry_run: bool
+    needs_a_person: bool
+    """A row is still invalid or refused, or is stale with its entry left open."""
+    kept: Mapping[str, int]
+    """How many cells of each column keep their raw values."""
+    ignored_columns: list[str]
+    """The file's notes."""
+    _rows: Callable[[], list[RowOutcome]] = field(repr=False, compare=False)
+
+    @cached_property
+    def rows(self) -> list[RowOutcome]:
+        return self._rows()
