@@ -5,7 +5,7 @@
     {% do writes.extend(qgate.post_rows(gate, qgate._with_cause(gate, plan, ['posted']))) %}
     {% if not gate.facts %}
       {% do gate.meta.update(has_facts=true) %}
-      {% do writes.extend(qgate.fact_indexes(gate) + [qgate.save_meta(gate)]) %}
+      {% do writes.extend(qgate.fact_indexes(gate) + qgate.save_meta(gate)) %}
     {% endif %}
   {% endif %}
 

@@ -73,7 +73,7 @@ def correct(
     amend: bool = False,
     dry_run: bool = False,
 ) -> Reinsertion:
-    """As `reinsert`, from `{entry_id: {column: text}}`. Empty text leaves a NULL as it is, and the reverse."""
+    """As `reinsert`, from `{entry_id: {column: text}}`. Empty text for NULL, or the reverse, is no change."""
     request = _Request("reinserted", operator, note, waive, dry_run, amend)
     return _post_lines(project, gate, request, lambda opened: lines_of_cells(opened, corrections))
 
