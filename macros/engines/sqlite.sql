@@ -4,6 +4,7 @@
 {% macro sqlite__dialect(standard) %}
   {% do return(dict(standard,
     dynamic_types=true,
+    shallow_parser=true,
     max_precision=15,
     types=dict(standard.types, text='text', integer='integer', decimal='real', float='real'),
     raw_type='blob',

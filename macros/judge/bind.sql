@@ -24,13 +24,14 @@
     {% set rules = spec.rules | selectattr('column', 'in', names) | list %}
     {% do column.update({
         'index': loop.index,
+        'in_sql': modules.re.search('(?<!\\w)' ~ modules.re.escape(source.name | lower) ~ '(?!\\w)', written) is not none,
         'names': names | unique | list,
         'in_key': names | select('in', spec.key) | list | length > 0,
         'optional': settings.get('optional', false) or not names | select('in', required) | list,
     }) %}
     {# So that a rule's SQL may name "Qty" as qty on every engine. #}
     {% set lower = source.name | lower %}
-    {% do column.update({'alias': qgate.quote(lower)}) if sql.names_keep_case and lower in written and (lower, 'exactly') not in actual
+    {% do column.update({'alias': qgate.quote(lower)}) if sql.names_keep_case and column.in_sql and (lower, 'exactly') not in actual
                                                           and actual[lower] == source.name %}
     {% do columns.append(column) %}
 

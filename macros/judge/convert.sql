@@ -10,8 +10,12 @@
 {# A value of this type as text that loses nothing. #}
 {% macro _text(data_type, expr, sql) %}
   {% set kind = qgate.kind_of(data_type) %}
+  {% if kind == 'other' and not sql.dynamic_types %}{% do return(adapter.dispatch('other_text', 'qgate')(data_type, expr)) %}{% endif %}
   {% do return((sql.float_text if kind == 'float' or (sql.dynamic_types and kind != 'text') else sql.as_text).format(expr)) %}
 {% endmacro %}
+
+
+{% macro default__other_text(data_type, expr) %}{% do return(qgate.as_text(expr)) %}{% endmacro %}
 
 
 {# Never NULL: the value is not NULL, blank or one of the column's missing words. #}
@@ -20,7 +24,7 @@
   {% if not (words or sql.dynamic_types or qgate.kind_of(column.source_type) in ('text', 'other')) %}
     {% do return('(' ~ expr ~ ' is not null)') %}
   {% endif %}
-  {% set text = sql.exact.format(qgate._text(column.source_type, expr, sql) if words else sql.as_text.format(expr)) %}
+  {% set text = sql.exact.format(qgate._text(column.source_type, expr, sql) if words or not sql.dynamic_types else sql.as_text.format(expr)) %}
   {% if words %}
     {% set test = sql.trim.format(text) ~ ' not in (' ~ qgate._literals([''] + words) ~ ')' %}
   {% else %}

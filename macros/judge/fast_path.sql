@@ -5,6 +5,11 @@
   {% if gate.rules | selectattr('type', 'eq', 'unique') | list %}{% do return('false') %}{% endif %}
   {% set sql = qgate.dialect() %}
   {% set readable, passing = [], [] %}
+  {# Respelling inside a rule's subquery would nest too deep for some parsers. #}
+  {% for column in gate.columns if sql.shallow_parser and column.in_sql
+                                   and column.reading | select('in', ('formats', 'decimal_mark', 'thousands')) | list %}
+    {% do return('false') %}
+  {% endfor %}
   {% for column in gate.columns %}
     {% set expr = alias ~ '.' ~ column.quoted %}
     {% set types = gate.checks | selectattr('column', 'eq', column.name) | map(attribute='type') | list %}
@@ -75,7 +80,8 @@
 {# A user's expression, with the converted values of the columns that it names. #}
 {% macro _over_values(expression, gate, alias, sql) %}
   {% set values = [] %}
-  {% for column in gate.columns if column.name | lower in expression | lower or column.quoted | lower in expression | lower %}
+  {% for column in gate.columns if (column.in_sql and column.name | lower in expression | lower)
+                                   or column.quoted | lower in expression | lower %}
     {% do values.append(qgate._named(column, qgate._sure(column, alias ~ '.' ~ column.quoted, sql).value)) %}
   {% endfor %}
   {% do return('(select ' ~ qgate.user_sql(expression) ~ ' from (select ' ~ (values or ['1 as _qg_none']) | join(', ')

@@ -17,6 +17,7 @@
   {% do return(adapter.dispatch('dialect', 'qgate')({
     'dynamic_types': false,
     'names_keep_case': false,
+    'shallow_parser': false,
     'max_precision': 38,
     'types': {'text': 'varchar', 'integer': 'bigint', 'decimal': 'decimal({0},{1})', 'float': 'double precision',
               'boolean': 'boolean', 'date': 'date', 'timestamp': 'timestamp'},

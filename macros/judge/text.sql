@@ -5,8 +5,12 @@
   {% if '\0' in text | string %}
     {% do exceptions.raise_compiler_error('qgate: a name, value or note holds a NUL character. Remove it.') %}
   {% endif %}
-  {% do return("'" ~ text | string | replace("'", "''") ~ "'") %}
+  {% set quoted = "'" ~ text | string | replace("'", "''") ~ "'" %}
+  {% do return(adapter.dispatch('awkward_literal', 'qgate')(quoted) if ';' in quoted or "\\'" in quoted else quoted) %}
 {% endmacro %}
+
+{# For an adapter that could take part of this literal for the end of a statement. #}
+{% macro default__awkward_literal(quoted) %}{% do return(quoted) %}{% endmacro %}
 
 {% macro quote(name) %}{% do return('"' ~ name | replace('"', '""') ~ '"') %}{% endmacro %}
 

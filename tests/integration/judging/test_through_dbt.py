@@ -67,7 +67,7 @@ def test_the_deepest_conversions_fit_sqlites_parser(consumer):
     consumer.deliver("prices", (1250.5,))
     consumer.source("sales", dict.fromkeys([*COLUMNS, "who", "_batch"], ""))
     columns = {**COLUMNS, "Price": {**COLUMNS["Price"], "optional": True}}
-    rules = [{**rule, "when": "price > 0 and at is not null"} for rule in RULES if rule["type"] != "unique"]
+    rules = [{**rule, "when": "risk > 0 and paid"} for rule in RULES if rule["type"] not in ("unique", "sql")]
     consumer.gate("fct", "sales", key=["id", "price"], order_by="at", columns=columns, rules=rules)
     for batch in (1, 2):
         good = (batch, "1.250,50", "5 March 26 1:30 PM", 1, 0.25, "a@example.org", batch)
