@@ -8,8 +8,8 @@
   `plan_writes` turns the plan into statements, unless a batch stops.
 #}
 {% macro route(gate, input, batches, corrections=none) %}
-  {# 1. Set aside what needs no judging: rows that the facts have, and good rows of new keys. #}
-  {% set sorted = qgate.sort_keyed_rows(gate, input, corrections) if gate.key else {'doubtful': input} %}
+  {# 1. Set aside what needs no judging: rows that the facts have, and good rows that compete with no other. #}
+  {% set sorted = qgate.sort_keyed_rows(gate, input, batches, corrections) if gate.key else {'doubtful': input} %}
 
   {# 2. Judge and fingerprint the rest. #}
   {% set rows = qgate.work(gate, 'rows', qgate.identified_rows(gate, sorted.doubtful, corrections), index='row_key' if gate.key else none) %}
@@ -19,7 +19,7 @@
   {% set fates = qgate.work(gate, 'fates', fates, index='id') %}
 
   {# 4. Count. #}
-  {% set plan = dict(sorted, input=input, rows=rows, fates=fates, replays=corrections is not none) %}
+  {% set plan = dict(sorted, input=input, rows=rows, fates=fates) %}
   {% do qgate.count_fates(gate, plan, batches) %}
   {{ return(plan) }}
 {% endmacro %}
@@ -37,7 +37,7 @@
   {% set superseded = qgate.superseded_entries(gate, plan) if gate.key and gate.has.open_entries else none %}
   {% set writes = [] %}
   {% if plan.plain_count %}
-    {% do writes.append(qgate.insert_plain_rows(gate, plan)) %}
+    {% do writes.extend(qgate.post_plain_rows(gate, plan)) %}
   {% endif %}
   {% if plan.posts %}
     {% do writes.extend(qgate.post_rows(gate, '(select * from ' ~ planned ~ ' p where posts = 1)')) %}

@@ -123,7 +123,9 @@
     from (
       {{ model_sql }}
     ) m
-    {%- if batches | length > 1 %} cross join {{ qgate.batch_rows(batches) }} b{% endif %}
+    {%- if batches | length > 1 %}
+    cross join {{ qgate.work(gate, 'batches', 'select seq, ' ~ qgate.as_text('batch') ~ ' as batch from ' ~ qgate.batch_rows(batches) ~ ' b', index='batch') }} b
+    {%- endif %}
     where {{ qgate.same('b.batch', text) if batches | length > 1 else '1 = 1' if batches else '1 = 0' }}
     {%- if batches and batches | length < source | length %} and {{ qgate._in_batches(column, batches) }}{% endif %}
   {%- endset %}

@@ -11,7 +11,7 @@
     select seq, fate, corrected, count(*) as total, sum(posts) as posts, count(entry_state) as entries, sum(unseen) as unseen,
       sum(case when all_reasons is null then 0 else unseen end) as failed, count(warnings) as warned
     from {{ plan.fates }} group by seq, fate, corrected
-    {% if plan.touched %}
+    {% if plan.compared %}
       union all select qgate_seq, 'changed', 0, count(*), 0, 0, 0, 0, 0 from {{ plan.changed }} group by qgate_seq
     {% endif %}
   {% endset %}
@@ -28,7 +28,7 @@
   {% endfor %}
 
   {% for batch in batches if plan.changed %}
-    {% set changed = batch.changed if plan.touched else batch.rows %}
+    {% set changed = batch.changed if plan.compared else batch.rows %}
     {% set plain = changed - batch.doubtful %}
     {% do batch.counts.update(loaded=batch.counts.loaded + plain, unchanged=batch.counts.unchanged + batch.rows - changed) %}
     {% do batch.update(unseen=batch.unseen + plain) %}

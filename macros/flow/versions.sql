@@ -6,7 +6,7 @@
 
 {# The versions on record for the keys of `rows`, as a work table; none when no version could be the newer. #}
 {% macro known_versions(gate, rows, batches) %}
-  {% set out_of_order = batches and batches[0].seq < gate.last_seq %}
+  {% set out_of_order = qgate.out_of_order(gate, batches) %}
   {% if not (gate.order_column or out_of_order) or not (gate.facts or gate.has.entries) %}
     {{ return(none) }}
   {% endif %}
@@ -35,6 +35,10 @@
   {{ return(qgate.work(gate, 'known', sql, index='row_key')) }}
 {% endmacro %}
 
+{% macro out_of_order(gate, batches) %}
+  {{ return(batches and batches[0].seq < gate.last_seq) }}
+{% endmacro %}
+
 {% macro order_is_ignored(gate) %}
   {{ return(gate.order_column and gate.order_column not in gate.content) }}
 {% endmacro %}
@@ -52,7 +56,7 @@
       and min(case when {{ qgate.newer('e', 'f') }} then 1 else 0 end) = 0
   {% endset %}
   {% set table = qgate.work(gate, 'superseded', sql, index='row_key') %}
-  {{ return(table if qgate.rows_of('select 1 as found from ' ~ table ~ ' limit 1') else none) }}
+  {{ return(table if qgate.any_rows(table) else none) }}
 {% endmacro %}
 
 {#
@@ -78,12 +82,16 @@
     {% set sql %}
       select row_key, {{ qgate.ord_text(gate, 'ord') }}, seq, 1 from {{ plan.fates }} f
       where {{ traceless }} and head = 1 and row_key is not null
-      {% if plan.touched %}
+      {% if plan.compared %}
         union all
         select {{ plan.input_key }},
           {{ qgate.ord_text(gate, qgate.value(gate.order_column, 'i.' ~ gate.order_column.quoted) if gate.order_column else none) }}, i.qgate_seq, 1
         from {{ plan.input }} i
-        where {{ plan.input_key }} is not null and not exists (select 1 from {{ plan.touched }} t where t.row_key = {{ plan.input_key }})
+        where {{ plan.input_key }} is not null
+        {% if gate.order_column or plan.plain_count %}
+          and not exists (select 1 from {{ qgate.work(gate, 'changed_keys', 'select distinct ' ~ plan.input_key ~ ' as row_key from ' ~ plan.changed ~ ' i', index='row_key') }} c
+            where c.row_key = {{ plan.input_key }})
+        {% endif %}
       {% endif %}
     {% endset %}
   {% else %}

@@ -6,14 +6,6 @@
   {{ return(qgate.insert(gate.relation, names | join(', '), 'select ' ~ values | join(', ') ~ ' from ' ~ rows)) }}
 {% endmacro %}
 
-{% macro insert_plain_rows(gate, plan) %}
-  {% set values = [] %}
-  {% for column in gate.fact_columns %}
-    {% do values.append(qgate.sure_value(column, 'p.' ~ column.quoted)) %}
-  {% endfor %}
-  {{ return(qgate._insert_facts(gate, values, qgate.plain_rows(plan) ~ ' p')) }}
-{% endmacro %}
-
 {# Puts judged rows into the fact table: at most one a key or, in a ledger, each with fingerprint, occurrence, basis and seq. #}
 {% macro post_rows(gate, rows) %}
   {% set values = qgate.numbered(gate.fact_columns, 'p.v') %}

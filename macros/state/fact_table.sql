@@ -29,7 +29,7 @@
     {% do gate.update(created_facts=true) %}
     {{ return(false) }}
   {% endif %}
-  {% if qgate.rows_of('select 1 as found from ' ~ gate.relation ~ ' limit 1') %}
+  {% if qgate.any_rows(gate.relation) %}
     {% do gate.update(facts=gate.relation) %}
   {% endif %}
 

@@ -13,6 +13,10 @@
   {{ return(rows) }}
 {% endmacro %}
 
+{% macro any_rows(rows) %}
+  {{ return(qgate.rows_of('select 1 as found from ' ~ rows ~ ' limit 1') | length > 0) }}
+{% endmacro %}
+
 {# Keeps a query's result in a work table until `commit`, and returns its name. #}
 {% macro work(gate, name, sql, index=none) %}
   {% set table = qgate.work_table(gate, name ~ '_' ~ (gate.work | length + 1)) %}
