@@ -128,9 +128,15 @@ def models(engine: str, keyed: bool = True, columns: list[str] = COLUMNS) -> dic
     typed = ", ".join(f"{c}_value as {c}" if c in TYPES else c for c in columns)
     source = "{{ source('raw', 'lines') }}"
     latest = f"{source} where _batch = (select max(_batch) from {source})"
-    unique_key = ", unique_key='line_id'" if keyed else ""
-    strategy = ", incremental_strategy='merge'" if keyed and engine == "trino" else ""
-    incremental = f"{{{{ config(materialized='incremental'{unique_key}{strategy}) }}}}\n"
+    strategy = ", incremental_strategy='merge'" if engine == "trino" else ""
+    incremental = f"{{{{ config(materialized='incremental', unique_key='line_id'{strategy}) }}}}\n"
+    if not keyed:  # A ledger's line is its content and its number among identical lines.
+        content = " || '|' || ".join(f"coalesce({column}, '')" for column in columns)
+        content = content if engine == "sqlite" else f"md5({content})"
+        values += f", {content} || '#' || row_number() over (partition by {content}) as line_key"
+        columns = [*columns, "line_key"]
+        typed += ", line_key"
+        incremental = incremental.replace("line_id", "line_key")
     flagged = "{{ ref('hand_flagged') }}"
     return {
         "gated": f"{{{{ gate_gated() }}}}\nselect * from {source}",

@@ -9,14 +9,14 @@
 #}
 {% macro route(gate, input, batches, corrections=none) %}
   {# 1. Set aside what needs no judging: rows that the facts have, and good rows that compete with no other. #}
-  {% set sorted = qgate.sort_keyed_rows(gate, input, batches, corrections) if gate.key else {'doubtful': input} %}
+  {% set sorted = qgate.sort_keyed_rows(gate, input, batches, corrections) if gate.key else qgate.sort_ledger_rows(gate, input, corrections) %}
 
   {# 2. Judge and fingerprint the rest. #}
-  {% set rows = qgate.work(gate, 'rows', qgate.identified_rows(gate, sorted.doubtful, corrections), index='row_key' if gate.key else none) %}
+  {% set rows = qgate.work(gate, 'rows', qgate.identified_rows(gate, sorted, corrections), index='row_key' if gate.key else 'id') %}
 
   {# 3. Compare them with each other and with the state. #}
   {% set fates = qgate.keyed_fates(gate, rows, batches) if gate.key else qgate.ledger_fates(gate, rows, batches) %}
-  {% set fates = qgate.work(gate, 'fates', fates, index='id') %}
+  {% set fates = qgate.work(gate, 'fates', fates, index='id' if gate.key else none) %}
 
   {# 4. Count. #}
   {% set plan = dict(sorted, input=input, rows=rows, fates=fates) %}
@@ -32,14 +32,18 @@
 {% macro plan_writes(gate, plan, batches) %}
   {% set planned -%}
     (select r.*, f.posts, f.entry_state, f.all_reasons, f.occurrence, f.inherits
-     from {{ plan.rows }} r join {{ plan.fates }} f on f.id = r.id)
+     from {{ plan.fates }} f join {{ plan.rows }} r on r.id = f.id)
   {%- endset %}
   {% set superseded = qgate.superseded_entries(gate, plan) if gate.key and gate.has.open_entries else none %}
   {% set writes = [] %}
   {% if plan.plain_count %}
     {% do writes.extend(qgate.post_plain_rows(gate, plan)) %}
   {% endif %}
-  {% if plan.posts %}
+  {% if plan.posts and not gate.key and plan.posts == plan.passing %}
+    {# Every good row is new, so the rows need not be matched with their fates. #}
+    {% set good, postings = '(select * from ' ~ plan.rows ~ ' r where reasons is null)', '(select * from ' ~ plan.fates ~ ' f where posts = 1)' %}
+    {% do writes.extend(qgate.post_rows(gate, good, postings)) %}
+  {% elif plan.posts %}
     {% do writes.extend(qgate.post_rows(gate, '(select * from ' ~ planned ~ ' p where posts = 1)')) %}
   {% endif %}
   {% if plan.entries %}

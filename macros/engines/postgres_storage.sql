@@ -3,7 +3,7 @@
   {% do adapter.execute(
     'commit; begin isolation level ' ~ ('read committed' if shared else 'repeatable read')
     ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode'
-    ~ "; set local jit = off; set local work_mem = '128MB'", auto_begin=true) %}
+    ~ "; set local jit = off; set local work_mem = '128MB'; set local default_statistics_target = 5", auto_begin=true) %}
 {% endmacro %}
 
 {% macro postgres__lock_creation(gate) %}

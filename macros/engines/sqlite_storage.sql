@@ -2,6 +2,10 @@
 {% macro sqlite__lock(gate, shared) %}
   {% do adapter.execute('commit', auto_begin=true) %}
   {% do adapter.execute('begin immediate') %}
+  {# The default cache of 2 MB is too small for an index of the facts, and a second thread halves a sort. #}
+  {% for setting in (qgate.quote(gate.relation.schema) ~ '.cache_size = -65536', 'temp.cache_size = -65536', 'threads = 2') %}
+    {% do adapter.execute('pragma ' ~ setting) %}
+  {% endfor %}
 {% endmacro %}
 
 {% macro sqlite__describe(sql) %}

@@ -68,33 +68,6 @@
   {%- for column in gate.columns %}{{ alias }}.{{ column.quoted }} as r{{ column.index }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
-{# Input rows and corrections, judged, with an id, a key and a fingerprint. #}
-{% macro identified_rows(gate, input, corrections) %}
-  {% set posted = {'posted_fingerprint': qgate.text_type(), 'posted_occurrence': 'bigint', 'posted_basis': 'bigint', 'posted_ord': qgate.text_type()}
-    if corrections else {} %}
-  {% set raw_rows -%}
-    (select {{ qgate.model_raw(gate.columns, 'i') }}, i.qgate_seq as seq
-       {%- for name, type in posted.items() %}, cast(null as {{ type }}) as {{ name }}{% endfor %}
-     from {{ input }} i
-     {%- if corrections %} union all select * from {{ corrections }} c{% endif %})
-  {%- endset %}
-  {% set rows = qgate.judged_rows(gate, raw_rows, posted | list) %}
-  select {{ qgate.row_id() }} as id, r.seq, {{ qgate.numbered(gate.columns, 'r.r') | join(', ') }},
-    {{ qgate.numbered(gate.columns, 'r.v') | join(', ') }}, r.row_key, r.row_index, r.details,
-  {% if corrections %}
-    {% set corrected = 'r.posted_fingerprint is not null' %}
-    case when {{ corrected }} then 1 else 0 end as corrected, r.posted_occurrence,
-    coalesce(r.posted_fingerprint, r.fingerprint) as fingerprint, coalesce(r.posted_basis, r.basis) as basis,
-    case when not {{ corrected }} then r.reasons end as reasons,
-    case when not {{ corrected }} then r.warnings end as warnings,
-    case when {{ corrected }} then 0 else r.broken end as broken,
-    case when {{ corrected }} then {{ qgate.stored_ord(gate, 'r.posted_ord') }} else r.ord end as ord
-  {% else %}
-    0 as corrected, cast(null as bigint) as posted_occurrence, r.fingerprint, r.basis, r.reasons, r.warnings, r.broken, r.ord
-  {% endif %}
-  from {{ rows }} r
-{% endmacro %}
-
 {# `judged`, plus row_key, row_index, fingerprint and basis. Every path to the fact table starts here. #}
 {% macro judged_rows(gate, raw_rows, carry=[]) %}
   {% set rows -%}

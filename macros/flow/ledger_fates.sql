@@ -1,8 +1,20 @@
+{# Every row of a ledger needs a fingerprint, but one that surely passes needs no reasons. #}
+{% macro sort_ledger_rows(gate, input, corrections) %}
+  {# An earlier basis is read from raw values, which only judged rows keep. #}
+  {% if corrections or gate.bases | length > 1 %}
+    {{ return({'doubtful': input}) }}
+  {% endif %}
+  {% set passes = qgate.surely_passes(gate, 'i') %}
+  {{ return({
+    'sure': '(select i.* from ' ~ input ~ ' i where ' ~ passes ~ ')',
+    'doubtful': '(select i.* from ' ~ input ~ ' i where not (' ~ passes ~ '))'}) }}
+{% endmacro %}
+
 {# The fates of a ledger's rows. A row is its fingerprint and its number among the identical rows of its batch. #}
 {% macro ledger_fates(gate, rows, batches) %}
   {% set recurs = batches | length > 1 or gate.rebuilding %}
   with numbered as (
-    select id, seq, fingerprint, reasons, warnings, corrected,
+    select id, seq, fingerprint, basis, reasons, warnings, corrected,
       coalesce(posted_occurrence, row_number() over (partition by fingerprint, seq, corrected order by row_index, id)) as occurrence
     from {{ rows }}
   ),
@@ -30,7 +42,7 @@
     left join {{ gate.state.entries }} e on e.fingerprint = n.fingerprint and e.occurrence = n.occurrence
     {% endif %}
   )
-  select id, seq, fingerprint, corrected, fate, reasons as all_reasons, warnings, occurrence, occurrence as copy, 0 as inherits,
+  select id, seq, fingerprint, basis, corrected, fate, reasons as all_reasons, warnings, occurrence, occurrence as copy, 0 as inherits,
     case when fate = 'loaded' then 1 else 0 end as posts,
     case when fate = 'quarantined' then 'held' end as entry_state,
     case when fate in ('loaded', 'quarantined') then 1 else 0 end as unseen

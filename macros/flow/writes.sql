@@ -7,13 +7,13 @@
 {% endmacro %}
 
 {# Puts judged rows into the fact table: at most one a key or, in a ledger, each with fingerprint, occurrence, basis and seq. #}
-{% macro post_rows(gate, rows) %}
+{% macro post_rows(gate, rows, postings=none) %}
   {% set values = qgate.numbered(gate.fact_columns, 'p.v') %}
   {% if not gate.key %}
     {% set names = 'fingerprint, occurrence, basis, seq' %}
     {{ return([
       qgate._insert_facts(gate, values, rows ~ ' p'),
-      qgate.insert(gate.state.postings, names, 'select ' ~ names ~ ' from ' ~ rows ~ ' p')]) }}
+      qgate.insert(gate.state.postings, names, 'select ' ~ names ~ ' from ' ~ (postings or rows) ~ ' p')]) }}
   {% elif not gate.facts %}
     {{ return([qgate._insert_facts(gate, values, rows ~ ' p')]) }}
   {% endif %}

@@ -123,8 +123,8 @@
 {%- endmacro %}
 
 {# A value that no other row of the same query has. #}
-{% macro row_id() %}{{ return(adapter.dispatch('row_id', 'qgate')()) }}{% endmacro %}
-{% macro default__row_id() %}{{ return('row_number() over ()') }}{% endmacro %}
+{% macro row_id(descending=false) %}{{ return(adapter.dispatch('row_id', 'qgate')(descending)) }}{% endmacro %}
+{% macro default__row_id(descending) %}{{ return(('-' if descending else '') ~ 'row_number() over ()') }}{% endmacro %}
 
 {% macro time_type() %}{{ return(adapter.dispatch('time_type', 'qgate')()) }}{% endmacro %}
 {% macro default__time_type() %}{{ return('timestamp with time zone') }}{% endmacro %}
