@@ -16,7 +16,7 @@ _COLUMNS = {
     "line_id": dy.String(primary_key=True),
     "qty": dy.Int64(min=RANGES["qty"][0], max=RANGES["qty"][1]),
     "unit_price": dy.Decimal(10, 2, min=RANGES["unit_price"][0], max=RANGES["unit_price"][1]),
-    "order_date": dy.Date(),
+    "order_date": dy.Date(nullable=False),
 }
 Lines = type(dy.Schema)("Lines", (dy.Schema,), _COLUMNS)
 
@@ -28,7 +28,9 @@ def route(engine: Any) -> float:
     with contextlib.closing(_connect(engine)) as connection:
         cursor = connection.cursor()
         cursor.execute(query)
-        good, failure = Lines.filter(pl.from_arrow(cursor.fetch_arrow_table()), cast=True)
+        lines = pl.DataFrame(cursor.fetch_arrow_table())
+        dated = lines.with_columns(pl.col("order_date").str.to_date("%Y-%m-%d", strict=False))
+        good, failure = Lines.filter(dated, cast=True)
         if engine.name == "sqlite":
             good = good.with_columns(pl.col("unit_price").cast(pl.Float64))
         for table, frame in (("frames_facts", good), ("frames_quarantine", failure.invalid())):
