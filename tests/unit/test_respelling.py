@@ -1,10 +1,9 @@
 """Which changes to a cell are a spreadsheet's own."""
 
 import pytest
+from dbt_qgate.corrections.respelling import is_respelled
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from dbt_qgate.corrections.respelling import is_respelled
 
 ALWAYS = [
     ("00123", "123", None),
