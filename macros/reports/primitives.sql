@@ -8,6 +8,14 @@
     where d.datname = current_database() and l.mode = 'ExclusiveLock'
       and l.relation = to_regclass({{ qgate.literal(gate.relation.incorporate(path={'identifier': gate.prefix ~ 'meta'})) }}))
 {%- endmacro %}
+{# A dead writer's lease stays, so it counts only while statements with its token keep coming, or one of the model's runs. #}
+{% macro trino__run_in_progress(gate) -%}
+  exists (select 1 from system.runtime.queries q
+    cross join (select split_part({{ qgate.table_comment(gate.relation, gate.prefix ~ 'lease') }}, ' ', 2) as token) l
+    where l.token is not null and case when q."end" is null
+      then strpos(q.query, l.token) > 0 or regexp_like(q.query, {{ qgate.literal('"node_id": "model[.][^"]+[.]' ~ gate.name ~ '"') }})
+      else strpos(q.query, l.token) > 0 and q."end" > current_timestamp - interval '30' second end)
+{%- endmacro %}
 
 {# Joins each row to the names in its list 'a,b', as `part.value`. #}
 {% macro join_parts(list) %}{{ return(adapter.dispatch('join_parts', 'qgate')(list)) }}{% endmacro %}

@@ -1,4 +1,4 @@
-"""Compiles expectations.yml into one macro for each gate. Does not import dbt."""
+"""Compiles expectations.yml into one macro and a few dbt tests for each gate. Does not import dbt."""
 
 import hashlib
 import json
@@ -10,12 +10,23 @@ from typing import Any
 from dbt_qgate import __version__
 from dbt_qgate.document import EXPECTATIONS, Document, read_document
 from dbt_qgate.errors import InputError
-from dbt_qgate.generated import generated_files, macro_path, with_header
+from dbt_qgate.generated import (
+    CHECKS_OF_EVERY_GATE,
+    generated_in,
+    macro_path,
+    marked,
+    paths_of_tests,
+    with_header,
+)
 from dbt_qgate.judging.resolve import resolve
 from dbt_qgate.project import PACKAGE, Layout, check_models, check_package_version, read_layout
 from dbt_qgate.spec import Gate, Limit, check_document
 
 UNCALIBRATED = {"max_ratio": 0.5, "min_failed": 10}
+
+_REFRESH_REPORTS = "{{ qgate.refresh_reports(model) }}"
+# qgate's own examples must stay out of the projects that install it.
+_ONLY_AT_HOME = f"enabled=(project_name == '{PACKAGE}')"
 
 
 @dataclass(frozen=True)
@@ -36,19 +47,21 @@ def compile_project(project_dir: Path, *, check: bool = False) -> Compiled:
 
 def compile_layout(layout: Layout, *, check: bool = False) -> Compiled:
     check_package_version(layout)
-    existing = generated_files(layout)
+    existing = generated_in(layout.generated_dir if layout.macro_paths else None)
+    existing |= generated_in(layout.generated_tests_dir)
     abandoned = existing and not any(layout.root.glob(f"{Path(EXPECTATIONS).stem}.y*ml"))
     document = Document({}) if abandoned else read_document(layout.root)
     gates = check_document(document)
     check_models(layout, document)
-    wanted = {
-        name: with_header(_macro(gate_spec(name, gate), layout), document.gates[name])
-        for name, gate in gates.items()
-    }
-    changed = {macro_path(layout, name): text for name, text in wanted.items() if existing.get(name) != text}
-    gone = [macro_path(layout, name) for name in existing if name not in wanted]
+    wanted = {}
+    for name, gate in gates.items():
+        spec = json.loads(json.dumps(gate_spec(name, gate)))
+        wanted[macro_path(layout, name)] = with_header(_macro(spec, layout), document.gates[name])
+        wanted |= _tests(spec, layout)
+    changed = {path: text for path, text in wanted.items() if existing.get(path) != text}
+    gone = [path for path in existing if path not in wanted]
     for path in changed:
-        if path.stem not in existing and path.exists() and not any(map(path.samefile, gone)):
+        if path not in existing and path.exists() and not any(map(path.samefile, gone)):
             raise InputError(
                 f"{layout.shown(path)} was not written by qgate. Move it: the gate needs this path."
             )
@@ -58,11 +71,12 @@ def compile_layout(layout: Layout, *, check: bool = False) -> Compiled:
     try:
         for path in gone:
             path.unlink(missing_ok=True)
-        for path, text in changed.items():
+        # Macros last: their checksums say that a gate is up to date.
+        for path, text in reversed(changed.items()):
             write_atomically(path, text.encode())
     except OSError as error:
         raise InputError(
-            f"{layout.shown(layout.generated_dir)} is out of date and cannot be written: {error.strerror}. "
+            f"{layout.shown(path)} is out of date and cannot be written: {error.strerror}. "
             "Run `qgate compile` where it can, and commit the result."
         ) from None
     return Compiled(gates, written=written, removed=removed, out_of_date=[])
@@ -120,26 +134,47 @@ def _limit(limit: Limit) -> dict[str, Any]:
 
 def _macro(spec: dict[str, Any], layout: Layout) -> str:
     # Python's repr is also a Jinja literal, and inside a string neither Jinja nor dbt looks for tags.
-    spec = json.loads(json.dumps(spec))
-    # qgate's own examples must stay out of the projects that install it.
-    enabled = f", enabled=(project_name == '{PACKAGE}')" if layout.name == PACKAGE else ""
-    parents = {
-        f"{function}({', '.join(map(repr, names))})": None
-        for rule in spec["rules"]
-        for function, names in (rule.get("to") or {}).items()
-    }
+    settings = ["materialized='qgate'", "meta={'qgate': spec}", f"post_hook={_REFRESH_REPORTS!r}"]
+    if layout.name == PACKAGE:
+        settings.append(_ONLY_AT_HOME)
     lines = [
         f"{{% macro gate_{spec['name']}() -%}}",
         "  {%- set spec = {",
         *(f"    {key!r}: {_laid_out(key, value)}," for key, value in spec.items()),
         "  } -%}",
-        f"  {{%- do config(materialized='qgate', meta={{'qgate': spec}}{enabled}) -%}}",
+        f"  {{%- do config({', '.join(settings)}) -%}}",
         # Parsing is when dbt draws the DAG. Later, a ref() would make unit tests ask for the parent's rows.
-        *(f"  {{%- do {parent} if not execute -%}}" for parent in parents),
+        *(f"  {{%- do {parent} if not execute -%}}" for parent in _parents(spec["rules"])),
         "  {%- do qgate.check_model(spec) if execute -%}",
         "{%- endmacro %}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _tests(spec: dict[str, Any], layout: Layout) -> dict[Path, str]:
+    """Singular tests, since a gate's model may have a properties file of the user's own."""
+    with_examples = [rule for rule in spec["rules"] if rule.get("examples")]
+    judged_rules = {"facts_pass": spec["rules"], "examples_hold": with_examples}
+    checks = [*CHECKS_OF_EVERY_GATE, *(["examples_hold"] if with_examples else [])]
+    tests = {}
+    for path, check in paths_of_tests(layout, spec["name"], checks).items():
+        lines = [
+            *([f"{{{{ config({_ONLY_AT_HOME}) }}}}"] if layout.name == PACKAGE else []),
+            *(f"{{% do {parent} if not execute %}}" for parent in _parents(judged_rules.get(check, []))),
+            f"{{{{ qgate.gate_test({spec['name']!r}, {check!r}) }}}}\n",
+        ]
+        tests[path] = marked("\n".join(lines))
+    return tests
+
+
+def _parents(rules: list[dict[str, Any]]) -> list[str]:
+    """The ref() and source() calls of the tables that these rules read."""
+    calls = (
+        f"{function}({', '.join(map(repr, names))})"
+        for rule in rules
+        for function, names in (rule.get("to") or {}).items()
+    )
+    return list(dict.fromkeys(calls))
 
 
 def _laid_out(key: str, value: Any) -> str:

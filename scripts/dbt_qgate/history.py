@@ -44,7 +44,7 @@ class BatchRecord:
 
 def runs(project: Project, gate: str) -> list[BatchRecord]:
     """The gate's history, oldest first."""
-    with project.session() as session:
+    with project.reader() as session:
         return read_runs(session, readable_gate(session, gate))
 
 

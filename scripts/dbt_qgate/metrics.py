@@ -49,11 +49,11 @@ class Metrics:
 
 
 def metrics(project: Project, gate: str | None = None, *, output: Path | str | None = None) -> Metrics:
-    """The metrics of one gate, or of all. `output` is replaced in one step, so a collector never reads half."""
+    """The metrics of one gate, or of all. `output` is replaced in one step: no one reads half."""
     registry = CollectorRegistry()
     gauges: dict[str, Gauge] = {}
     samples = []
-    with project.session() as session:
+    with project.reader() as session:
         for each in readable_gates(session, gate):
             for name, own, value in _values(read_status(session, each), read_runs(session, each, last=1)):
                 sample = Sample(f"qgate_{name}", {"gate": each["name"], **own}, value)

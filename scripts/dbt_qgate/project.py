@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,12 @@ class Layout:
         if not self.macro_paths:
             raise InputError("dbt_project.yml: macro-paths is empty. qgate needs one for the gates' macros.")
         return self.root / self.macro_paths[0] / PACKAGE
+
+    @cached_property
+    def generated_tests_dir(self) -> Path | None:
+        """None in a project that has switched its test paths off."""
+        paths = _project_settings(self.root).get("test-paths", ["tests"])
+        return self.root / _render(paths[0]) / PACKAGE if paths else None
 
     @property
     def package_dir(self) -> Path | None:

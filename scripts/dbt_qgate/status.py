@@ -49,7 +49,7 @@ class Status:
 
 def status(project: Project, gate: str | None = None) -> list[Status]:
     """The status of one gate, or of all."""
-    with project.session() as session:
+    with project.reader() as session:
         return [read_status(session, each) for each in readable_gates(session, gate)]
 
 

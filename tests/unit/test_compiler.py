@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import jinja2
 import pytest
@@ -17,6 +18,15 @@ from hypothesis import strategies as st
 
 ORDERS, BUYERS = "macros/qgate/orders.sql", "macros/qgate/buyers.sql"
 BOTH = "gates:\n  orders: {key: [id]}\n  buyers: {key: [id]}\n"
+
+
+def with_tests(*macros):
+    checks = ("not_stale", "fates_add_up", "facts_pass")
+    return [
+        path
+        for macro in macros
+        for path in (macro, *(f"tests/qgate/{Path(macro).stem}__{check}.sql" for check in checks))
+    ]
 
 
 def write(root, files):
@@ -39,7 +49,7 @@ def root(tmp_path):
 
 
 def test_only_the_gate_that_changed_is_written(root):
-    assert compile_project(root).written == [ORDERS, BUYERS]
+    assert compile_project(root).written == with_tests(ORDERS, BUYERS)
     write(root, {"expectations.yml": "# a comment\n" + BOTH})
     assert compile_project(root).written == []
     write(root, {"expectations.yml": BOTH.replace("id", "order_id", 1)})
@@ -47,26 +57,25 @@ def test_only_the_gate_that_changed_is_written(root):
 
 
 def test_check_writes_nothing(root):
-    assert compile_project(root, check=True).out_of_date == [ORDERS, BUYERS]
+    assert compile_project(root, check=True).out_of_date == with_tests(ORDERS, BUYERS)
     assert not (root / "macros").exists()
     compile_project(root)
     assert compile_project(root, check=True).out_of_date == []
     write(root, {"expectations.yml": "gates:\n  orders: {key: [id]}"})
-    assert compile_project(root, check=True).out_of_date == [BUYERS]
+    assert set(compile_project(root, check=True).out_of_date) == set(with_tests(BUYERS))
     assert (root / BUYERS).exists()
 
 
 def test_macros_of_gates_that_are_gone_are_removed_but_no_file_of_the_user(root):
     compile_project(write(root, {"macros/qgate/mine.sql": "{% macro mine() %}{% endmacro %}"}))
-    assert compile_project(write(root, {"expectations.yml": "gates: {orders: {key: [id]}}"})).removed == [
-        BUYERS
-    ]
+    write(root, {"expectations.yml": "gates: {orders: {key: [id]}}", "tests/qgate/mine.sql": "select 1"})
+    assert set(compile_project(root).removed) == set(with_tests(BUYERS))
     (root / "expectations.yml").rename(root / "expectations.yaml")
     with pytest.raises(InputError, match="Rename the file"):
         compile_project(root)
     (root / "expectations.yaml").unlink()
-    assert compile_project(root).removed == [ORDERS]
-    assert [path.name for path in (root / "macros/qgate").iterdir()] == ["mine.sql"]
+    assert set(compile_project(root).removed) == set(with_tests(ORDERS))
+    assert [path.name for path in root.glob("*/qgate/*")] == ["mine.sql", "mine.sql"]
 
 
 @pytest.mark.parametrize(
@@ -97,6 +106,21 @@ def test_the_projects_own_paths_are_used(root):
     shutil.move(root / "models", root / "sql")
     paths = "name: shop\nmodel-paths: [sql]\nmacro-paths: [\"{{ env_var('UNSET_PATH', 'lib') }}\", macros]"
     assert compile_project(write(root, {"dbt_project.yml": paths})).written[0] == "lib/qgate/orders.sql"
+
+
+@pytest.mark.parametrize(("paths", "count"), [("[checks, tests]", 6), ("[]", 0)])
+def test_tests_go_in_the_projects_first_test_path(root, paths, count):
+    compile_project(write(root, {"dbt_project.yml": f"name: shop\ntest-paths: {paths}"}))
+    assert len(list(root.glob("checks/qgate/*.sql"))) == count
+    assert not (root / "tests").exists()
+    assert are_current(generated_files(read_layout(root)), read_document(root))
+
+
+def test_a_deleted_test_is_written_again(root):
+    compile_project(root)
+    (root / "tests/qgate/orders__not_stale.sql").unlink()
+    assert not are_current(generated_files(read_layout(root)), read_document(root))
+    assert compile_project(root).written == ["tests/qgate/orders__not_stale.sql"]
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ class GateOverview:
 
 def overview(project: Project, gate: str | None = None) -> list[GateOverview]:
     """One gate, or all of them with the most urgent first."""
-    with project.session() as session:
+    with project.reader() as session:
         gates = [_read(session, each) for each in readable_gates(session, gate)]
     return sorted(gates, key=lambda each: min((need.rank for need in each.needs), default=float("inf")))
 

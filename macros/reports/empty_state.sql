@@ -1,0 +1,37 @@
+{# A view can only read tables that exist, so a report creates the state of a gate that has not run yet. #}
+{% macro create_empty_state(gate) %}
+  {% set claim = qgate._claim_creation(gate) %}
+  {% if claim %}
+    {% do claim.update(unfinished=true) %}
+    {% do qgate.lock_creation(gate) %}
+    {% if gate.relation.schema != this.schema and not adapter.check_schema_exists(gate.relation.database, gate.relation.schema) %}
+      {% do qgate.run_sql(gate, 'create schema if not exists '
+        ~ gate.relation.without_identifier().include(database=gate.relation.database != this.database)) %}
+    {% endif %}
+    {% do qgate.create_state(gate) %}
+    {% do qgate.commit(gate) %}
+    {% do claim.update(unfinished=false) %}
+  {% endif %}
+{% endmacro %}
+
+{# dbt may build a gate and the reports at once. The first thread claims the job in `graph`, which they all share, and
+   gets the claim. The others wait until the state is there, and get none. #}
+{% macro _claim_creation(gate) %}
+  {% set mine = {'thread': thread_id, 'unfinished': false} %}
+  {% set claim = graph.setdefault('qgate_creating', {}).setdefault(invocation_id ~ gate.state.meta, mine) %}
+  {% set deadline = qgate.now() + modules.datetime.timedelta(minutes=2) %}
+  {% for _ in range(100000) if claim.thread != thread_id and qgate.now() < deadline %}
+    {% do qgate.checkpoint() %}
+    {% if qgate.read_meta(gate) and not claim.unfinished %}
+      {{ return(none) }}
+    {% endif %}
+  {% endfor %}
+  {{ return(claim) }}
+{% endmacro %}
+
+{# These engines fail a second creator instead of making it wait, so a gate's first run heeds the claim too. #}
+{% macro duckdb__lock_creation(gate) %}{% do qgate._claim_creation(gate) %}{% endmacro %}
+{% macro trino__lock_creation(gate) %}
+  {% do qgate._claim_creation(gate) %}
+  {% do qgate.lock(gate, false) %}
+{% endmacro %}

@@ -1,0 +1,68 @@
+{#
+  The report models. They do not ref() the gates: one stopped gate would make dbt skip them, and a disabled or
+  private one would fail the parse. Instead a view reads state that it makes sure of, and a table is kept up by each run.
+#}
+
+{% macro _report_query(name, gate) %}
+  {{ return({
+    'qgate_status': qgate.status_query, 'qgate_runs': qgate.runs_query, 'qgate_reasons': qgate.reasons_query,
+    'qgate_review_metrics': qgate.review_metrics_query, 'qgate_review_days': qgate.review_days_query}[name](gate)) }}
+{% endmacro %}
+
+{# The body of a report model: its query over every gate. #}
+{% macro report() %}
+  {% do config(materialized=adapter.dispatch('report_materialization', 'qgate')()) %}
+  {% if not execute %}
+    {{ return('select 1 as gate') }}
+  {% endif %}
+  {% set building = flags.WHICH in ('run', 'build', 'retry') and not flags.EMPTY and model.resource_type == 'model' %}
+  {% set is_view = building and not qgate._is_table(model, this.schema) %}
+  {% set queries = [] %}
+  {% for node in qgate.gate_nodes() %}
+    {% set gate = qgate.locate(node) %}
+    {% if not qgate.read_meta(gate) %}
+      {% do qgate.create_empty_state(gate) if is_view else qgate.without_state(gate) %}
+    {% endif %}
+    {% do queries.append('select * from (' ~ qgate._report_query(model.name, gate) ~ ') g') %}
+  {% else %}
+    {% set nothing = {'name': '', 'max_age_runs': 0, 'relation': this, 'prefix': 'qgate_no_', 'state': {}} %}
+    {% do qgate.without_state(nothing) %}
+    {% do queries.append('select * from (' ~ qgate._report_query(model.name, nothing) ~ ') g where 1 = 0') %}
+  {% endfor %}
+  {% do qgate.checkpoint() %}
+  {{ return(queries | join('\nunion all\n')) }}
+{% endmacro %}
+
+{% macro default__report_materialization() %}{{ return('view') }}{% endmacro %}
+{% macro sqlite__report_materialization() %}{{ return('qgate_report') }}{% endmacro %}
+
+{# A SQLite view cannot read another schema. #}
+{% materialization qgate_report, adapter='sqlite' %}
+  {{ return(dbt.materialization_table_sqlite() if qgate._is_table(model, this.schema) else dbt.materialization_view_sqlite()) }}
+{% endmaterialization %}
+
+{% macro _is_table(node, schema) %}
+  {% if node.config.materialized == 'qgate_report' %}
+    {{ return(qgate.gate_nodes() | rejectattr('schema', 'eq', schema) | list | length > 0) }}
+  {% endif %}
+  {{ return(node.config.materialized in ('table', 'incremental')) }}
+{% endmacro %}
+
+{# A gate's post-hook: replaces its rows in each report that is a table, in the run's own transaction. #}
+{% macro refresh_reports(node) %}
+  {% for name in ['status', 'runs', 'reasons', 'review_metrics', 'review_days'] if execute and not flags.EMPTY %}
+    {% set report = graph.nodes.get('model.qgate.qgate_' ~ name) %}
+    {# Another thread may be replacing the table. #}
+    {% set contested = report and report.unique_id in selected_resources and (invocation_args_dict.get('threads') or target.threads) > 1 %}
+    {% if report and not contested and qgate._is_table(report, report.schema) %}
+      {% set table = api.Relation.create(database=report.database, schema=report.schema, identifier=report.alias) %}
+      {% if qgate.existing_tables(table, [report.alias]).get(report.alias | lower) == 'table' %}
+        {% set gate = qgate.locate(node) %}
+        {% do qgate.execute_all(gate, [
+          'delete from ' ~ table ~ ' where gate = ' ~ qgate.literal(gate.name),
+          'insert into ' ~ table ~ ' ' ~ qgate._report_query(report.name, gate)]) %}
+      {% endif %}
+    {% endif %}
+  {% endfor %}
+  {{ return('') }}
+{% endmacro %}

@@ -1,0 +1,1 @@
+{{ qgate.report() }}
