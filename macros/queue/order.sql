@@ -8,7 +8,7 @@
 {# A query for one page of the entries that meet `condition`, in order. `limit` may be none. #}
 {% macro queue(gate, condition, limit=none, offset=0) %}
   {% set oldest = 'since, seq, row_index, entry_id' %}
-  {% set limit = 10 ** 12 if limit is none else limit %}
+  {% set limit = 10 ** 9 if limit is none else limit %}
   {% set entries = gate.state.entries ~ ' e where ' ~ condition %}
   {% if gate.retention %}
     {% set start = qgate.days_before('held_until', gate.retention.redact_after_days) %}

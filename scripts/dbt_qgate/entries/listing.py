@@ -61,7 +61,7 @@ def list_entries(
     project: Project, gate: str, selection: Selection = _OPEN, *, limit: int | None = None, offset: int = 0
 ) -> list[Entry]:
     """The selected entries; by default all the open ones."""
-    with project.session() as session:
+    with project.reader() as session:
         found = readable_gate(session, gate)
         return read_entries(session, found, selection.condition(session, found), limit, offset)
 
@@ -69,7 +69,7 @@ def list_entries(
 def page_of_entries(
     project: Project, gate: str, selection: Selection = _OPEN, *, limit: int = 50, offset: int = 0
 ) -> Page:
-    with project.session() as session:
+    with project.reader() as session:
         found = readable_gate(session, gate)
         condition = selection.condition(session, found)
         entries = read_entries(session, found, condition, limit, offset)
@@ -80,14 +80,14 @@ def page_of_entries(
 
 
 def count_entries(project: Project, gate: str, selection: Selection = _OPEN) -> int:
-    with project.session() as session:
+    with project.reader() as session:
         found = readable_gate(session, gate)
         return int(session.call("count_entries", found, selection.condition(session, found)))
 
 
 def group_entries(project: Project, gate: str, by: str, selection: Selection = _OPEN) -> list[Group]:
     """Counts for each value of a key or `keep` column, or of `batch`, `state` or `reason`; largest first."""
-    with project.session() as session:
+    with project.reader() as session:
         found = readable_gate(session, gate)
         rows = session.query(session.call("grouped_entries", found, selection.condition(session, found), by))
     by_reason = by == "reason" and by not in map(str.lower, found["key"] + found["keep"])
@@ -105,8 +105,8 @@ def group_entries(project: Project, gate: str, by: str, selection: Selection = _
 def read_entries(
     session: Session, gate: Gate, condition: str, limit: int | None = None, offset: int = 0
 ) -> list[Entry]:
-    if offset < 0 or (limit or 0) < 0:
-        raise InputError("a limit or an offset cannot be negative.")
+    if offset < 0 or (limit is not None and limit < 1):
+        raise InputError("a limit must be at least 1, and an offset at least 0.")
     return [_entry(gate, row) for row in session.query(session.call("queue", gate, condition, limit, offset))]
 
 

@@ -1,0 +1,2 @@
+{{ gate_chunks() }}
+select * from {{ source('crawler', 'crawled_chunks') }}

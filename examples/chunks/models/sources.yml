@@ -1,0 +1,5 @@
+sources:
+  - name: crawler
+    schema: main
+    tables:
+      - name: crawled_chunks

@@ -1,0 +1,9 @@
+chunks:
+  target: dev
+  outputs:
+    dev:
+      type: sqlite
+      database: database
+      schema: main
+      schemas_and_paths: {main: warehouse.db}
+      schema_directory: .
