@@ -79,7 +79,7 @@ def ages(gate: GateOverview) -> Chart | None:
     counts, limit = gate.status.ages, gate.status.max_age_runs
     if not counts:
         return None
-    oldest = max(*counts, limit + 1)
+    oldest = max(*counts, MOST_AGES // 2 - 1)
     spans = [*_spans(0, min(limit, oldest)), *_spans(limit + 1, oldest)]
     labels = [str(span[0]) if len(span) == 1 else f"{span[0]}-{span[-1]}" for span in spans]
     totals = [sum(count for age, count in counts.items() if age in span) for span in spans]
@@ -97,7 +97,7 @@ def ages(gate: GateOverview) -> Chart | None:
 
 
 def _spans(first: int, last: int) -> list[range]:
-    width = math.ceil((last - first + 1) / (MOST_AGES // 2))
+    width = max(math.ceil((last - first + 1) / (MOST_AGES // 2)), 1)
     return [range(start, min(start + width, last + 1)) for start in range(first, last + 1, width)]
 
 
