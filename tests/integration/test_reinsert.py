@@ -228,3 +228,16 @@ def test_corrections_in_memory_report_each_row(consumer):
         ]
         assert consumer.rows("fct", "id, qty, version") == ([] if dry_run else [("A", 5, 1)])
     assert corrections.correct(consumer.project, "fct", {c: cells[c]}, operator="lead").counts["posted"] == 1
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_warehouse_error_does_not_quote_the_corrected_row(consumer, monkeypatch):
+    monkeypatch.setenv("DBT_LOG_LEVEL_FILE", "debug")
+    unsafe = {"name": "unsafe", "type": "sql", "expression": "cast(version as integer) > 0"}
+    orders(consumer, stop=LENIENT, columns={"qty": "integer"}, rules=[QTY_RANGE, unsafe])
+    deliver(consumer, "d1", "A 99 1")
+    consumer.run()
+    path = save(consumer, [{"id": "A", "qty": "5", "version": "confidential"}])
+    message = consumer.qgate("reinsert", "fct", path, *WHO, status=4)
+    assert "Nothing was posted" in message
+    assert "confidential" not in message + (consumer.folder / "logs" / "dbt.log").read_text()

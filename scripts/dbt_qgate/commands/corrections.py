@@ -141,7 +141,8 @@ def _print_rows(rows: list[RowOutcome], dry_run: bool, with_lines: bool) -> None
     for row in shown:
         details = [*map(_change, row.changes), *(f"{name}: kept" for name in row.kept)] if dry_run else []
         first, *others = [*details, row.cause] if row.cause else details or [""]
-        table += [[row.line, row.entry_id, row.outcome, first], *([None] * 3 + [each] for each in others)]
+        table.append([row.line, row.entry_id, row.outcome, first])
+        table.extend([None, None, None, each] for each in others)
     if table:
         start = 0 if with_lines else 1
         print_table(["line", "entry_id", "outcome", "detail"][start:], (line[start:] for line in table))

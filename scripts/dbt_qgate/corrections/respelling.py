@@ -2,6 +2,7 @@
 
 import calendar
 import re
+import unicodedata
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
@@ -9,6 +10,10 @@ from functools import lru_cache
 WORKBOOK_CELL_CHARACTERS = 32767
 
 _NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,3})?")
+_FORMATTED = re.compile(
+    r"(?P<whole>-?(?:[1-9][0-9]{0,2}(?:[.,' \u00a0\u202f][0-9]{3})+|[1-9][0-9]*|0))"
+    r"(?:[.,](?P<fraction>[0-9]+))?"
+)
 _PADDED = re.compile(r"[-+]?0[0-9]")
 _SHORTEST = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 _SHORTENED = re.compile(r"-?[0-9]([.,][0-9]{1,5})?E\+[1-9][0-9]")
@@ -33,6 +38,8 @@ def is_respelled(was: str, cell: str, kind: str | None, failing: bool) -> bool:
     `kind` is what a workbook holds the cell as, if not text. In a cell that is `failing` a rule, a new
     spelling is often the very fix, so there only what a person would hardly type counts.
     """
+    if not failing and _NUMBER.fullmatch(was) and _is_formatted(was, cell):
+        return True
     if _NUMBER.fullmatch(was.strip()) and _NUMBER.fullmatch(cell):
         return _same_number(was, cell, failing and kind != "number") or (
             kind == "number" and not failing and _ungrouped(was) == cell
@@ -59,6 +66,15 @@ def _same_number(was: str, cell: str, failing: bool) -> bool:
     return not failing or "E" in cell or (plain and bool(_SHORTEST.fullmatch(cell)))
 
 
+def _is_formatted(number: str, cell: str) -> bool:
+    """The same number with grouped digits or a currency's sign, as a cell's format shows it."""
+    shown = _FORMATTED.fullmatch(cell.strip("$€£ \u00a0"))
+    if not shown or cell.isdecimal():
+        return False
+    digits = re.sub(r"[^-0-9]", "", shown["whole"]) + "." + (shown["fraction"] or "0")
+    return Decimal(digits) == Decimal(number.replace(",", "."))
+
+
 def _ungrouped(was: str) -> str:
     return re.sub(r"[.,](?=[0-9]{3}\b)", "", was)
 
@@ -82,6 +98,8 @@ def _same_text(was: str, cell: str) -> bool:
     if _UNWRITTEN.search(was) and _visible(was) == _visible(cell):
         return True
     return not was.isascii() and cell in (
+        unicodedata.normalize("NFC", was),
+        unicodedata.normalize("NFD", was),
         was.encode().decode("cp1252", "replace"),
         was.encode("cp1252", "replace").decode("cp1252"),
     )
