@@ -10,6 +10,7 @@ from dbt_qgate.document import EXPECTATIONS, read_document
 from dbt_qgate.errors import InputError
 from dbt_qgate.generated import are_current, generated_files
 from dbt_qgate.project import Layout, check_models, check_package_version
+from dbt_qgate.warehouse.duckdb import prepare_duckdb
 from dbt_qgate.warehouse.macro_cache import cache_compiled_macros
 from dbt_qgate.warehouse.sqlite import prepare_sqlite
 from dbt_qgate.warehouse.trino import prepare_trino
@@ -40,6 +41,7 @@ class QgatePlugin(dbtPlugin):  # type: ignore[misc]
                 )
             return
         prepare_sqlite()
+        prepare_duckdb()
         prepare_trino()
         cache_compiled_macros()
         _compile_if_needed(layout)

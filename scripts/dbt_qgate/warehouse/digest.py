@@ -90,6 +90,7 @@ def _adapter(directory: Path, profiles: Path, target: str | None) -> Any:
     from dbt.mp_context import get_mp_context
     from dbt_common.context import set_invocation_context
 
+    from dbt_qgate.warehouse.duckdb import prepare_duckdb
     from dbt_qgate.warehouse.sqlite import prepare_sqlite
 
     def setting(name: str) -> str | None:
@@ -102,6 +103,7 @@ def _adapter(directory: Path, profiles: Path, target: str | None) -> Any:
     profile.flags = {}
     if profile.credentials.type == "sqlite":
         prepare_sqlite()
+    prepare_duckdb()
     return get_adapter_class_by_name(profile.credentials.type)(profile, get_mp_context())
 
 
