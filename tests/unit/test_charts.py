@@ -4,7 +4,6 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
-
 from dbt_qgate.history import FATES, BatchRecord
 from dbt_qgate.report import charts
 

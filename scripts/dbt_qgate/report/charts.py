@@ -89,7 +89,7 @@ def ages(gate: GateOverview) -> Chart | None:
         chart.add(
             "",
             [
-                {"value": total if (span[0] > limit) == past else None, "tooltip": f"age {label}: {total:,}"}
+                {"value": total, "tooltip": f"age {label}: {total:,}"} if (span[0] > limit) == past else None
                 for span, label, total in bars
             ],
         )
