@@ -52,5 +52,5 @@
   {% if superseded %}
     {% do writes.extend(qgate.close_entries(gate, superseded, 'superseded')) %}
   {% endif %}
-  {{ return(writes + qgate.log_arrivals(gate, plan, batches) + qgate.fact_indexes(gate)) }}
+  {{ return(writes + qgate.log_arrivals(gate, plan, batches) + qgate.fact_indexes(gate) + qgate.fresh_statistics(gate, plan)) }}
 {% endmacro %}

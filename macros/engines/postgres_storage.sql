@@ -37,3 +37,5 @@
 {% macro postgres__create_work(table, sql, index) %}
   {{ return(qgate.default__create_work(table, sql, index) + ['analyze ' ~ table ~ (' (' ~ index ~ ')' if index else '')]) }}
 {% endmacro %}
+
+{% macro postgres__analyze(tables) %}{{ return([{'sql': 'analyze ' ~ tables | join(', ')}]) }}{% endmacro %}

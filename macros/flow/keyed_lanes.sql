@@ -32,7 +32,7 @@
   spelled as (
     select c.*,
       case when head = 1 and tied = 1 and corrected = 0 then coalesce(reasons || ',', '') || 'duplicate_key' else reasons end as all_reasons,
-      case when head = 1 and step > min(step) over (partition by lane, fingerprint, head, spell) then 1 else 0 end as again,
+      case when head = 1 and corrected = 0 and step > min(step) over (partition by lane, fingerprint, head, spell) then 1 else 0 end as again,
       case when head = 1 and max(step) over (partition by lane, fingerprint, head, spell) = last_head then 1 else 0 end as lasts,
       {# Its open entry still stands, unless another version came between. #}
       case when open_step >= head * min(previous_head) over (partition by lane, fingerprint, head, spell) then 1 else 0 end as held

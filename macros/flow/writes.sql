@@ -72,3 +72,10 @@
     qgate.update_from(gate.state.entries, closed, listed, 't.entry_id = p.entry_id'),
     qgate.insert_from(gate.state.events, event, listed ~ ' p')]) }}
 {% endmacro %}
+
+{# The next command should not have to wait for the engine's own survey of a table that has grown a lot. #}
+{% macro fresh_statistics(gate, plan) %}
+  {% set tables = ([gate.state.entries, gate.state.raw, gate.state.events] if plan.entries > 1000 else [])
+    + ([gate.relation if gate.key else gate.state.postings] if plan.posts + plan.plain_count > 100000 else []) %}
+  {{ return(adapter.dispatch('analyze', 'qgate')(tables) if tables else []) }}
+{% endmacro %}

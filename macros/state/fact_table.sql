@@ -72,7 +72,7 @@
     {% set stored = as_stored | selectattr('name', 'eq', old.name) | first %}
     {% set value = qgate.value(stored, stored.quoted) if column.declared else qgate.retyped(stored.quoted, column.fact_type) %}
     {% set loses = value ~ ' is null and not coalesce(' ~ qgate.surely_same(stored, stored.quoted, value) ~ ', false)' if column.declared
-      else qgate.retyped(value, old.data_type) ~ ' <> ' ~ stored.quoted if stored.kind == column.kind or column.kind == 'text' else '1 = 1' %}
+      else qgate.retyped(value, old.data_type) ~ ' <> ' ~ stored.quoted if column.kind in (stored.kind, 'text') or not column.fact_type else '1 = 1' %}
     {% set lost = qgate.rows_of('select count(*) as total from ' ~ gate.relation ~ ' where ' ~ stored.quoted ~ ' is not null and ' ~ loses)[0].total %}
     {% if lost %}
       {% do exceptions.raise_compiler_error(

@@ -110,6 +110,9 @@
   update {{ table }} as t set {{ assignments }} from {{ rows }} p where {{ condition }}
 {%- endmacro %}
 
+{# Writes that refresh the planner's statistics. #}
+{% macro default__analyze(tables) %}{{ return([]) }}{% endmacro %}
+
 {# A relation of literal rows. #}
 {% macro inline_rows(names, rows) %}{{ return(adapter.dispatch('inline_rows', 'qgate')(names, rows)) }}{% endmacro %}
 {% macro default__inline_rows(names, rows) -%}
