@@ -4,11 +4,28 @@ Each takes a `Project`, and raises a `QgateError` where the command would print 
 """
 
 from dbt_qgate.compiler import compile_project
-from dbt_qgate.entries import list_entries
+from dbt_qgate.corrections import correct, export, reinsert, restore, return_entries
+from dbt_qgate.entries import (
+    Selection,
+    claim,
+    count_entries,
+    drop,
+    group_entries,
+    list_entries,
+    log,
+    page_of_entries,
+    show,
+    unclaim,
+)
 from dbt_qgate.errors import InputError, QgateError, RefusedError, WarehouseError
 from dbt_qgate.gates import accept, check, reject, run
 from dbt_qgate.history import runs
+from dbt_qgate.init import init_file, init_model
 from dbt_qgate.landing import load
+from dbt_qgate.leases import unlock
+from dbt_qgate.metrics import metrics
+from dbt_qgate.report import report
+from dbt_qgate.retention import hold, lift_hold, retain
 from dbt_qgate.status import status
 from dbt_qgate.thresholds import thresholds
 from dbt_qgate.warehouse import Project
@@ -18,15 +35,37 @@ __all__ = [
     "Project",
     "QgateError",
     "RefusedError",
+    "Selection",
     "WarehouseError",
     "accept",
     "check",
+    "claim",
     "compile_project",
+    "correct",
+    "count_entries",
+    "drop",
+    "export",
+    "group_entries",
+    "hold",
+    "init_file",
+    "init_model",
+    "lift_hold",
     "list_entries",
     "load",
+    "log",
+    "metrics",
+    "page_of_entries",
+    "reinsert",
     "reject",
+    "report",
+    "restore",
+    "retain",
+    "return_entries",
     "run",
     "runs",
+    "show",
     "status",
     "thresholds",
+    "unclaim",
+    "unlock",
 ]
