@@ -1,8 +1,7 @@
 """`reinsert` and `restore`. The macros judge and post; this hands them the cells and reads the outcomes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,10 +10,11 @@ import pyarrow as pa
 
 from dbt_qgate import bulk
 from dbt_qgate.corrections.cells import Cells, sort_cells
+from dbt_qgate.corrections.failures import errors_without_values
 from dbt_qgate.corrections.lines import Column, Lines, lines_of_cells, lines_of_file
 from dbt_qgate.corrections.results import CAUSES, Change, Reinsertion, RowOutcome
 from dbt_qgate.entries import Selection
-from dbt_qgate.errors import InputError, WarehouseError
+from dbt_qgate.errors import InputError
 from dbt_qgate.output import cell, progress
 from dbt_qgate.state import Gate, person
 from dbt_qgate.warehouse import Project, Row, Session
@@ -138,7 +138,7 @@ def _decide(
         overruled = session.call("stage_overruled_cells", gate)
         batch: pa.RecordBatch = cells.overruled()
         bulk.insert(session, overruled, batch.schema.names, [batch])
-    with _without_values(gate["name"]):
+    with errors_without_values(gate["name"]):
         plan = session.call("judge_corrections", gate, matched, overruled, vars(request))
         if not request.dry_run:
             session.call("apply", gate, session.call("correction_writes", gate, plan, vars(request)))
@@ -157,23 +157,6 @@ def _decide(
         ignored,
         lambda: _rows(judged, outcomes, cells, show_raw=not gate["retention"]),
     )
-
-
-@contextmanager
-def _without_values(name: str) -> Iterator[None]:
-    """A driver's error about data quotes the row."""
-    try:
-        yield
-    except WarehouseError as error:
-        cause: BaseException | None = error
-        while cause and not {"DataError", "IntegrityError"} & {kind.__name__ for kind in type(cause).__mro__}:
-            cause = cause.__cause__ or cause.__context__
-        if cause is None:
-            raise
-        raise WarehouseError(
-            f"{name}: a row breaks a constraint of the fact table, or a rule's SQL ({type(cause).__name__}). "
-            "Nothing was posted. Add a rule that holds such rows back, or make the SQL safe for any value."
-        ) from None
 
 
 def _rows(
