@@ -5,6 +5,7 @@ python -m benchmarks.review --engines sqlite,duckdb,postgres
 
 import argparse
 
+from dbt_qgate.entries import list_entries
 from dbt_qgate.output import print_table
 from dbt_qgate.review import create_app
 from dbt_qgate.review.queue import PAGE_SIZE
@@ -38,7 +39,14 @@ def measure(project: Bench, entries: int) -> dict[str, float]:
         "last page": f"page={entries // PAGE_SIZE}",
         "grouped by reason": "by=reason",
     }
-    return {name: milliseconds(lambda query=query: fetch(query)) for name, query in queries.items()}
+    taken = {name: milliseconds(lambda query=query: fetch(query)) for name, query in queries.items()}
+    (entry,) = list_entries(project.project, "fct", limit=1)
+
+    def check() -> None:
+        cell = {"column": "qty", "was": "many", "text": "7"}
+        assert client.post(f"/gates/fct/entries/{entry.entry_id}/check?token=token", data=cell).json["passes"]
+
+    return {**taken, "verdict on an edit": milliseconds(check)}
 
 
 def main() -> None:

@@ -73,6 +73,8 @@ def test_claim_fix_and_post_from_the_keyboard(consumer, page, server):
     expect(verdict).to_contain_text("it fails qty_type")
     expect(page.get_by_text("qty is not a valid integer")).to_be_visible()
     qty.fill("7")
+    qty.press("Enter")
+    expect(qty).to_have_value("7")
     expect(verdict).to_have_text("This row would pass.")
     expect(qty).to_have_attribute("aria-invalid", "false")
     assert consumer.rows("fct") == []

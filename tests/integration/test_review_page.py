@@ -196,7 +196,7 @@ def test_stopped_batches(consumer):
     consumer.run(ok=False)
     me = Visitor(consumer)
     page = me.get(address(me.get("/"), "/batches"))
-    assert page.count("Accept its 2 rows") == 2
+    assert page.count("Accept its 2 rows") == page.count("qty_range <b>1</b>") == 2
     me.post(address(page, "stopped=tue"), 400)
     me.post(address(page, "stopped=tue"), decision="reject")
     assert "No batch of fct is stopped" in me.post(address(page, "stopped=mon"), decision="accept")

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from dbt_qgate import gates
 from dbt_qgate.errors import InputError
+from dbt_qgate.history import runs
 from dbt_qgate.review.desk import Notice, desk, go_to, note, page
 from dbt_qgate.review.outline import outline
 from dbt_qgate.review.waiting import or_busy
@@ -17,7 +18,9 @@ views = Blueprint("batches", __name__, url_prefix="/gates/<gate>/batches")
 @or_busy
 def stopped(gate: str) -> str:
     project = desk().project
-    return page("batches", outline=outline(project, gate), batches=status(project, gate)[0].stopped_batches)
+    waiting = status(project, gate)[0].stopped_batches
+    reasons = {each.batch: each.reasons for each in runs(project, gate) if each.state == "stopped"}
+    return page("batches", outline=outline(project, gate), batches=waiting, reasons=reasons)
 
 
 @views.post("")

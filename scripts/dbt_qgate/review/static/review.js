@@ -46,6 +46,7 @@ document.addEventListener("submit", (event) => {
   if (event.target.method !== "post" || event.submitter?.hasAttribute("data-download")) return;
   if (isSent) return event.preventDefault();
   isSent = true;
+  setTimeout(() => (isSent = false), 5000); // The person may have stopped the request.
   working.hidden = false;
 });
 window.addEventListener("pageshow", () => {
@@ -98,6 +99,18 @@ if (editor) {
     clearTimeout(timer);
     timer = setTimeout(ask, 200);
   });
-  editor.querySelector("[autofocus]")?.select();
+  // Out of habit, Enter ends a cell, and would leave a line break in the fact table.
+  editor.addEventListener("keydown", (event) => {
+    const isOneLine = event.target.matches("textarea") && !event.target.value.includes("\n");
+    if (event.key === "Enter" && isOneLine && !event.shiftKey && !event.isComposing) event.preventDefault();
+  });
+  let isPosted = false;
+  editor.addEventListener("submit", () => (isPosted = true));
+  window.addEventListener("beforeunload", (event) => {
+    if (edits && !isPosted) event.preventDefault();
+  });
+  const first = editor.querySelector("[data-first]");
+  first?.focus();
+  first?.select();
   ask();
 }
