@@ -45,16 +45,20 @@
     ~ ' s.shift + length(s.digits) + length(r) - 18))[1]))[1] end)[1]') %}
 {% endmacro %}
 
-{% macro trino__matches(text, pattern) %}
-  {% do return('regexp_like(' ~ text ~ ', ' ~ qgate.literal(pattern.get('trino') or modules.re.sub('[$]$', '\\\\z', pattern.re2)) ~ ')') %}
+{% macro _trino_pattern(pattern) %}
+  {% do return(qgate.literal(pattern.get('trino', pattern.re2[:-1] ~ '(?![\\s\\S])' if pattern.re2.endswith('$') else pattern.re2))) %}
 {% endmacro %}
 
-{# The first alternative wins, not the longest. Searching the reversed text finds the furthest end. #}
+{% macro trino__matches(text, pattern) %}{% do return('regexp_like(' ~ text ~ ', ' ~ qgate._trino_pattern(pattern) ~ ')') %}{% endmacro %}
+
+{# The first alternative wins, not the longest. Searching the reversed text finds the furthest end.
+   regexp_position misses an empty match at the very end. #}
 {% macro trino__match_span(text, pattern) %}
-  {% set start = '(regexp_position({}, {}) - 1)'.format(text, qgate.literal(pattern.trino)) %}
-  {% set short = 'regexp_position(reverse(substr({}, greatest({}, 1))), {})' %}
-  {% do return([start, 'length(' ~ text ~ ') + 1 - if(' ~ start ~ ' = 0, ' ~ short.format(text, 1, qgate.literal(pattern.trino_reversed ~ '\\z'))
-                ~ ', ' ~ short.format(text, start, qgate.literal(pattern.trino_reversed ~ '[\\s\\S]\\z')) ~ ')']) %}
+  {% set before = '(coalesce(nullif(regexp_position({0}, {1}), -1), length({0}) + 1) - 1)' %}
+  {% set start = before.format(text, qgate._trino_pattern(pattern)) %}
+  {% set from_first = before.format('reverse(' ~ text ~ ')', qgate.literal(pattern.trino_reversed ~ '(?![\\s\\S])')) %}
+  {% set from_later = before.format('reverse(substr(' ~ text ~ ', ' ~ start ~ '))', qgate.literal(pattern.trino_reversed ~ '[\\s\\S](?![\\s\\S])')) %}
+  {% do return([start, 'length(' ~ text ~ ') - if(' ~ start ~ ' = 0, ' ~ from_first ~ ', ' ~ from_later ~ ')']) %}
 {% endmacro %}
 
 {% macro trino__respelled(text, format) %}
@@ -80,8 +84,9 @@
   {% set unchanged = 'cast(' ~ value ~ ' as varchar) = ' ~ expr %}
   {% if kind == 'integer' %}
     {% do return([unchanged, value]) %}
-  {% elif kind == 'decimal' and reading.precision > reading.scale %}
-    {% set pattern = '^-?[0-9]{1,' ~ (reading.precision - reading.scale) ~ '}' ~ ('(?:[.][0-9]{1,' ~ reading.scale ~ '})?' if reading.scale else '') %}
+  {% elif kind == 'decimal' %}
+    {% set whole = reading.precision - reading.scale %}
+    {% set pattern = '^-?' ~ ('[0-9]{1,' ~ whole ~ '}' if whole else '0') ~ ('(?:[.][0-9]{1,' ~ reading.scale ~ '})?' if reading.scale else '') %}
     {% do return([qgate.matches(expr, {'re2': pattern ~ '$'}), value]) %}
   {% elif kind == 'float' %}
     {% do return([qgate.matches(expr, {'re2': '^-?[0-9]{1,20}(?:[.][0-9]{1,25})?$'}), '(' ~ value ~ ' + 0)']) %}
@@ -93,9 +98,10 @@
   {% do return([qgate.matches(expr, {'re2': '^[1-9][0-9]{3}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2}$'}) ~ ' and ' ~ value ~ ' is not null', value]) %}
 {% endmacro %}
 
-{# Nested and binary values have no cast to text. #}
+{# Nested and binary values have no cast to text, and a zone would be spelled by name. #}
 {% macro trino__other_text(data_type, expr) %}
   {% do return('to_hex(' ~ expr ~ ')' if data_type == 'varbinary'
+    else 'to_iso8601(' ~ expr ~ " at time zone 'UTC')" if modules.re.match('timestamp.* with time zone', data_type)
     else 'if(' ~ expr ~ ' is not null, json_format(cast(' ~ expr ~ ' as json)))' if modules.re.match('array|map|row', data_type)
     else qgate.as_text(expr)) %}
 {% endmacro %}
@@ -106,9 +112,9 @@
     else qgate.default__from_raw(column, text, strict)) %}
 {% endmacro %}
 
-{# dbt-trino splits statements at semicolons, and takes a backslash before a quote for an escape. #}
-{% macro trino__literal(quoted) %}
-  {% do return('U&' ~ quoted | replace('\\', '\\005C') | replace(';', '\\003B') if ';' in quoted or "\\'" in quoted else quoted) %}
+{# dbt-trino splits statements at semicolons, drops lines with two hyphens, and takes a backslash before a quote for an escape. #}
+{% macro trino__awkward_literal(quoted) %}
+  {% do return('U&' ~ quoted | replace('\\', '\\005C') | replace(';', '\\003B') | replace('--', '-\\002D')) %}
 {% endmacro %}
 
 
@@ -126,7 +132,7 @@
 {% macro trino__time_type() %}{{ return('timestamp(6) with time zone') }}{% endmacro %}
 
 {# Numbering rows would send them all through one worker. #}
-{% macro trino__row_id() %}{{ return('uuid()') }}{% endmacro %}
+{% macro trino__row_id(descending) %}{{ return('uuid()') }}{% endmacro %}
 
 {% macro trino__update_from(table, assignments, rows, condition) -%}
   merge into {{ table }} t using {{ rows }} p on {{ condition }} when matched then update set {{ assignments }}
@@ -169,6 +175,21 @@
   {% set shape = 'typeof((select *, 1 from {} where false))' %}
   {% set same = snapshot and qgate.rows_of('select 1 as same where ' ~ shape.format(table) ~ ' = ' ~ shape.format(found[2])) %}
   {{ return(found[1] ~ table ~ found[6] if same else sql) }}
+{% endmacro %}
+
+{# A deleted row stays in its file, and in earlier snapshots. This rewrites the files, and expires all that the catalog lets it. #}
+{% macro trino__scrub(relations) %}
+  {% for relation in relations | unique %}
+    {% set nodes = qgate.gate_nodes() | selectattr('schema', 'eq', relation.schema) | selectattr('alias', 'eq', relation.identifier) | list %}
+    {% set gate = qgate.locate(nodes[0]) if nodes else qgate.leased_table(relation.identifier, relation, none) %}
+    {% set least = qgate.rows_of('show session like ' ~ qgate.literal(relation.database | lower ~ '.expire_snapshots_min_retention'))[0].Value %}
+    {% do qgate.take_lease(gate) %}
+    {% for table in ([gate.state.raw, gate.state.entries, gate.state.events] if nodes else [relation]) %}
+      {% do qgate.run_sql(gate, 'alter table ' ~ table ~ ' execute optimize') %}
+      {% do qgate.run_sql(gate, 'alter table ' ~ table ~ ' execute expire_snapshots(retention_threshold => ' ~ qgate.literal(least) ~ ')') %}
+    {% endfor %}
+    {% do qgate.commit(gate) %}
+  {% endfor %}
 {% endmacro %}
 
 {% macro trino__existing_tables(relation, literals) %}

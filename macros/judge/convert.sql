@@ -10,7 +10,9 @@
 {# A value of this type as text that loses nothing. #}
 {% macro _text(data_type, expr, sql) %}
   {% set kind = qgate.kind_of(data_type) %}
-  {% if kind == 'other' and not sql.dynamic_types %}{% do return(adapter.dispatch('other_text', 'qgate')(data_type, expr)) %}{% endif %}
+  {% if kind in ('other', 'timestamp') and not sql.dynamic_types %}
+    {% do return(adapter.dispatch('other_text', 'qgate')(data_type, expr)) %}
+  {% endif %}
   {% do return((sql.float_text if kind == 'float' or (sql.dynamic_types and kind != 'text') else sql.as_text).format(expr)) %}
 {% endmacro %}
 

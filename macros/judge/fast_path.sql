@@ -95,7 +95,7 @@
   {% set value = qgate.value(column, expr) %}
   {% if not column.declared or column.kind == 'text' %}
     {# Not every type has equality, and a collation may ignore case. #}
-    {% set side = sql.exact.format(sql.as_text) if column.kind in ('text', 'other') and not sql.dynamic_types else
+    {% set side = sql.exact.format(qgate._text(column.fact_type, '{0}', sql)) if column.kind in ('text', 'other') and not sql.dynamic_types else
                   sql.exact if sql.dynamic_types else '{0}' %}
     {% do return(sql.equal.format(side.format('(' ~ value ~ ')'), side.format(fact_expr))) %}
   {% endif %}

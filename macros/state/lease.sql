@@ -7,6 +7,17 @@
   {{ return(gate.relation.incorporate(path={'identifier': gate.prefix ~ name}) | string) }}
 {% endmacro %}
 
+{# What the lease and the plans need in place of a gate, for a table that files land in. #}
+{% macro leased_table(name, relation, files) %}
+  {{ return({
+    'name': name, 'relation': relation, 'prefix': relation.identifier ~ '__qgate_', 'state': {'files': files | string},
+    'work': [], 'statements': [], 'lease': {}}) }}
+{% endmacro %}
+
+{% macro ensure_schema(relation) %}
+  {% do create_schema(relation) if not adapter.check_schema_exists(relation.database | lower, relation.schema | lower) %}
+{% endmacro %}
+
 {# Names this writer, and has the Python package call `tidy_up` when the connection closes, as Jinja cannot catch an error. #}
 {% macro _holder(gate) %}
   {% if not gate.lease %}
@@ -20,6 +31,7 @@
 
 {# `check` takes no lease, so its tables are told apart from a dead writer's. #}
 {% macro lasting_work_table(gate, name) %}
+  {% do qgate.ensure_schema(gate.relation) if not gate.lease %}
   {% do qgate._holder(gate) %}
   {{ return(qgate.own_table(gate, ('work_' if gate.lease.held else 'check_') ~ gate.lease.token ~ '_' ~ name)) }}
 {% endmacro %}

@@ -1,6 +1,7 @@
 """Inserts rows through each driver's fastest path. Values are bound, so dbt never logs them."""
 
 import io
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -12,6 +13,8 @@ from dbt_qgate.errors import WarehouseError
 from dbt_qgate.warehouse import Session
 
 _VALUES_PER_STATEMENT = 2000
+# Trino takes statements of a million characters, bound values included.
+_JSON_PER_STATEMENT = 900_000
 
 _Batches = Iterator[pa.RecordBatch]
 
@@ -82,7 +85,26 @@ def _copy(cursor: Any, target: str, batches: _Batches) -> None:
         cursor.copy_expert(f"copy {target} from stdin (format csv, encoding 'UTF8')", text, size=256 * 1024)
 
 
-_WRITERS: dict[str, Callable[[Any, str, _Batches], None]] = {"duckdb": _scan_arrow, "postgres": _copy}
+def _bind_json(cursor: Any, target: str, batches: _Batches) -> None:
+    # Trino plans every value of a VALUES list, and makes a snapshot for each statement.
+    for batch in batches:
+        fields = (f"{f.name} {'bigint' if pa.types.is_integer(f.type) else 'varchar'}" for f in batch.schema)
+        rows = f"unnest(cast(json_parse(?) as array(row({', '.join(fields)}))))"
+        parts = [list(zip(*(column.to_pylist() for column in batch.columns), strict=True))]
+        while parts:
+            part = parts.pop()
+            text = json.dumps(part, ensure_ascii=False, separators=(",", ":"))
+            if len(part) > 1 and len(text.encode()) + text.count("'") > _JSON_PER_STATEMENT:
+                parts += [part[len(part) // 2 :], part[: len(part) // 2]]
+            else:
+                cursor.execute(f"insert into {target} select * from {rows}", [text])
+
+
+_WRITERS: dict[str, Callable[[Any, str, _Batches], None]] = {
+    "duckdb": _scan_arrow,
+    "postgres": _copy,
+    "trino": _bind_json,
+}
 
 
 def _without_values(error: Exception) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dbt_qgate.landing.leased import LeasedTable, source_table
 from dbt_qgate.warehouse import Project
 
 
@@ -15,4 +16,9 @@ class Unlocked:
 def unlock(project: Project, name: str) -> Unlocked:
     """Free a gate, or a `SOURCE.TABLE` that files land in, and finish the write that was interrupted."""
     with project.session() as session:
-        return Unlocked(name, session.call("unlock", name))
+        if "." not in name:
+            return Unlocked(name, session.call("unlock", name))
+        table = source_table(session, session.source(name))
+        return Unlocked(
+            name, session.call("unlock", table.writer) if isinstance(table, LeasedTable) else None
+        )

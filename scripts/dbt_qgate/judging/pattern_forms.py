@@ -19,11 +19,21 @@ _MIRRORED = {"start": "end", "end": "start", "line_start": "line_end", "line_end
 _RE2 = {"start": "^", "end": "$", "line_start": "(?m:^)", "line_end": "(?m:$)", "word_edge": r"\b"}
 _POSTGRES = {"start": "^", "end": "$", "word_edge": r"\y"}
 _POSTGRES_BY_LINE = {"start": r"\A", "end": r"\Z", "line_start": "^", "line_end": "$", "word_edge": r"\y"}
+# Trino's own $ and \b, like Java's, accept a final line break and know every script's letters.
+# Its \z can miss an empty match.
+_WORD = "[0-9A-Za-z_]"
+_TRINO = {
+    "start": "^",
+    "end": r"(?![\s\S])",
+    "line_start": r"(?<![^\n])",
+    "line_end": r"(?![^\n])",
+    "word_edge": f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))",
+}
 _CONTROLS = {"\t": r"\t", "\n": r"\n", "\r": r"\r", "\f": r"\f"}
 
 
 def pattern_forms(pattern: str, *, spans: bool = False) -> dict[str, Any]:
-    """`re2` as typed; `postgres` where it differs; `globs` and `shape` where they can say the same.
+    """`re2` as typed; `postgres` and `trino` if they differ; `globs` and `shape` if they say the same.
 
     With `spans`, also the pattern for reversed text, by which engines find one and the same span
     in linear time.
@@ -32,12 +42,17 @@ def pattern_forms(pattern: str, *, spans: bool = False) -> dict[str, Any]:
     forms: dict[str, Any] = {"re2": pattern}
     if (postgres := _for_postgres(tree)) != pattern:
         forms["postgres"] = postgres
+    trino = "|".join(_sequence(option, _TRINO) for option in tree.options)
+    # Without a form of its own, the macro respells a final $.
+    if trino != (pattern[:-1] + _TRINO["end"] if pattern.endswith("$") else pattern):
+        forms["trino"] = trino
     if globs := _globs(tree):
         forms["globs"] = globs
     if shape := _shape(tree):
         forms["shape"] = shape
     if spans:
         backwards = _reversed(tree)
+        forms["trino_reversed"] = _write(backwards, _TRINO)
         forms["re2_reversed"] = _write(backwards, _RE2)
         forms["postgres_reversed"] = _for_postgres(Choice(((_START, Repeat(_ANY, 0, None), backwards),)))
     return forms

@@ -1,7 +1,6 @@
 """Lands files as text in a dbt source's table, one batch each."""
 
 import hashlib
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -15,6 +14,7 @@ from dbt_qgate import bulk
 from dbt_qgate.errors import InputError, QgateError
 from dbt_qgate.files import MALFORMED, Table, open_bytes, open_table
 from dbt_qgate.landing.hints import hints_for_table, spelling_hints
+from dbt_qgate.landing.leased import source_table
 from dbt_qgate.landing.shape import Shape, shape_of
 from dbt_qgate.landing.tables import BATCH, ROW, SourceTable
 from dbt_qgate.output import cell, progress
@@ -57,7 +57,7 @@ def load(project: Project, source: str, files: Sequence[Path | str]) -> list[Lan
     landed: list[Landed] = []
     with progress("Reading the project") as show, project.session() as session:
         node = session.source(source)
-        table, shape = SourceTable(session, node), shape_of(session, node)
+        table, shape = source_table(session, node), shape_of(session, node)
         for number, path in enumerate(paths):
             try:
                 landed.append(_land(table, shape, path, show))
@@ -74,14 +74,13 @@ def stage_file(session: Session, source: Any, path: Path | str) -> str:
     `source` is `SOURCE.TABLE`, or dbt's node of it. The table lasts as long as the session.
     """
     node = session.source(source) if isinstance(source, str) else source
-    table, shape = SourceTable(session, node), shape_of(session, node)
+    table, shape = source_table(session, node), shape_of(session, node)
     existing = table.columns()
     file = open_table(path, shape.expected(existing))
     new = shape.new_columns(file, existing)
     table.check_names(path, new)
-    name = f"qgate_staged_{uuid.uuid4().hex[:12]}"
     columns = list(dict.fromkeys([*existing, *new, BATCH, ROW]))
-    session.query(f"create temporary table {name} ({table.definitions(columns)})")
+    name = table.scratch_table(columns)
     _fill(table, name, columns, file, table.next_batch(existing), show=lambda _: None)
     return name
 
@@ -101,8 +100,7 @@ def _land(table: SourceTable, shape: Shape, path: Path, show: Callable[[str], No
     new = shape.new_columns(file, existing)
     table.check_names(path, new)
     batch = table.next_batch(existing)
-    table.add_columns(existing, new)
-    rows, malformed = _fill(table, table.name, existing, file, batch, show)
+    rows, malformed = _fill(table, table.open_batch(existing, new), existing, file, batch, show)
     if BATCH not in existing:
         table.index_batches()
     table.update_statistics()
@@ -110,7 +108,7 @@ def _land(table: SourceTable, shape: Shape, path: Path, show: Callable[[str], No
     hints = [hint for gate in shape.gates.values() for hint in hints_for_table(gate, file)]
     if (before.st_size, before.st_mtime_ns) != (path.stat().st_size, path.stat().st_mtime_ns):
         raise InputError(f"{path}: the file changed while it was read. Load it again once it is complete.")
-    table.session.commit()
+    table.commit()
     added = new if existing else []
     return Landed(str(path), batch, rows, False, malformed, added, list(dict.fromkeys(hints)))
 

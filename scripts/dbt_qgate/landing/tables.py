@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import uuid
 from datetime import UTC, datetime
 from typing import Any
 
@@ -36,11 +37,28 @@ class SourceTable:
         """Starts a transaction that other loads of this table wait for, and makes the list of files."""
         session = self.session
         session.commit()
-        _LOCKS.get(session.engine, _make_schema)(session, self.relation)
+        self._take_lock()
         session.query(
             f"create table if not exists {self.files} (sha256 {self._text}, name {self._text}, "
             f"batch bigint, row_count bigint, landed_at {self._text})"
         )
+
+    def _take_lock(self) -> None:
+        _LOCKS.get(self.session.engine, _make_schema)(self.session, self.relation)
+
+    def open_batch(self, existing: list[str], new: list[str]) -> str:
+        """The name of the table that takes a file's rows, until `commit`."""
+        self.add_columns(existing, new)
+        return self.name
+
+    def commit(self) -> None:
+        self.session.commit()
+
+    def scratch_table(self, columns: list[str]) -> str:
+        """An empty table that lasts as long as the session."""
+        name = f"qgate_staged_{uuid.uuid4().hex[:12]}"
+        self.session.query(f"create temporary table {name} ({self.definitions(columns)})")
+        return name
 
     def columns(self) -> list[str]:
         """The table's columns; none if it does not exist."""
@@ -93,6 +111,9 @@ class SourceTable:
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         name = name.encode(errors="replace").decode()
         record = {"sha256": sha256, "name": name, "batch": batch, "row_count": rows, "landed_at": now}
+        self._insert_record(record)
+
+    def _insert_record(self, record: Row) -> None:
         bulk.insert(self.session, str(self.files), list(record), [pa.RecordBatch.from_pylist([record])])
 
     def forget_files(self) -> None:

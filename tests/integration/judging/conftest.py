@@ -24,6 +24,13 @@ class Bench:
         """A new table with an `id`. Rows are tuples of values, or SQL text."""
         name = f"{self.engine.schema}.judged_{next(_TABLES)}"
         definitions = ", ".join(f"{quote(column)} {kind}" for column, kind in columns.items())
+        if self.engine.name == "trino":
+            # Its literals do not take their column's type.
+            casts = [f"try_cast({{}} as {kind})" for kind in columns.values()]
+            rows = [
+                ", ".join(map(str.format, casts, row.split(", "))) if isinstance(row, str) else row
+                for row in rows
+            ]
         self.query(f"create table {name} (id integer, {definitions})")
         marks = ", ".join([self.engine.placeholder] * len(columns))
         for start in range(0, len(rows), 200):

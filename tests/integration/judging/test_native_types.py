@@ -4,6 +4,7 @@ import pytest
 from support import oracle
 
 DOUBLE = "double precision"
+ZONED = "timestamp with time zone"
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ DOUBLE = "double precision"
             {"type": "timestamp"},
             {"'2027-01-05 08:00:00.25'": "2027-01-05 08:00:00.25", "'infinity'": None},
         ),
-        ("timestamptz", {"type": "timestamp"}, {"'2027-01-05 08:00:00+09:00'": "2027-01-04 23:00:00"}),
+        (ZONED, {"type": "timestamp"}, {"'2027-01-05 08:00:00+09:00'": "2027-01-04 23:00:00"}),
     ],
     ids=lambda value: value if isinstance(value, str) else value.get("type", ""),
 )
@@ -115,6 +116,7 @@ def test_text_that_a_narrow_type_cannot_hold(bench):
     assert verdict.reasons == [f"{name}_type" for name in columns]
 
 
+@pytest.mark.engines("sqlite", "duckdb", "postgres")
 def test_a_collation_that_ignores_case_changes_no_verdict(bench):
     if bench.engine.name == "postgres":
         name = f"{bench.engine.schema}.nocase"

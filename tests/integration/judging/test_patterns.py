@@ -3,6 +3,7 @@
 import os
 import random
 
+import pytest
 import re2
 from dbt_qgate.judging import check_pattern
 
@@ -97,6 +98,7 @@ def test_counts_above_255(bench):
     assert [verdict.reasons for verdict in verdicts] == [["size"], [], [], ["size"]]
 
 
+@pytest.mark.engines("sqlite", "duckdb", "postgres")
 def test_patterns_that_make_other_matchers_backtrack(bench):
     """With quadratic matching, these would not finish."""
     size = 400_000
