@@ -6,17 +6,17 @@
 {% macro state_tables() %}
   {{ return({
     'meta': {'number': 'format clock', 'text': 'settings'},
-    'runs': {'number': 'run clock', 'text': 'state', 'time': 'started_at finished_at'},
+    'runs': {'number': 'run clock', 'text': 'state', 'time': 'started_at finished_at', 'indexes': ['run', 'clock']},
     'batches': {
       'number': 'take run seq source_rows row_count decided seen_again unchanged outdated quarantined loaded failed judged usual since first_take',
       'text': 'batched_by batch batch_value state cause operator note', 'ratio': 'max_ratio', 'time': 'recorded_at',
-      'indexes': ['seq, take']},
-    'reasons': {'number': 'take is_warning row_count', 'text': 'reason'},
+      'indexes': ['seq, take', 'take', 'state']},
+    'reasons': {'number': 'take is_warning row_count', 'text': 'reason', 'indexes': ['take']},
     'entries': {
       'text': 'entry_id fingerprint row_key ord labels batch reasons rules_version details state operator',
       'number': 'occurrence basis broken seq take row_index is_open overruled would_pass since',
       'time': 'created_at closed_at held_until erased_at',
-      'indexes': ['entry_id', 'fingerprint', 'row_key', 'is_open, since, seq, row_index, entry_id']},
+      'indexes': ['entry_id', 'fingerprint', 'row_key', 'is_open, since, seq, row_index, entry_id', 'closed_at']},
     'events': {
       'text': 'entry_id action state operator note fingerprint outcome reasons', 'number': 'run', 'time': 'happened_at held_until',
       'indexes': ['entry_id']},
