@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 from dbt_qgate import api
 from dbt_qgate.cli import main
 from support.consumer import REPOSITORY
@@ -53,6 +54,8 @@ def test_adopting_a_model_and_leaving_again(consumer, environment):
     consumer.sql("delete from orders where order_id = 'ORD-000000'")
 
     run_commands(draft, consumer.folder, environment)
+    drafted = yaml.safe_load((consumer.folder / "expectations.yml").read_text())["gates"]["fct_orders"]
+    consumer.gate("fct_orders", key=["order_id"], columns={"qty": "integer"}, rules=drafted["rules"])
     consumer.write("models/fct_orders.sql", gated)
     held = consumer.write("models/quarantine_orders.sql", quarantine)
     consumer.deliver("orders", ("ORD-000030", "many"))
