@@ -2,8 +2,8 @@
 
     python -m benchmarks.reinsert --rows 100000 --engines sqlite,duckdb,postgres
 
-Every row of one batch is quarantined, exported, corrected in one cell and reinserted. That is set against the
-run that quarantined those rows, and against a run over a usual batch, of which 1% is bad.
+A usual batch, of which 1% is bad, is loaded first. Every row of a second batch is quarantined, exported,
+corrected in one cell and reinserted. That is set against each of the two runs.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 
 from dbt_qgate import corrections
+from dbt_qgate.entries import Selection
 from dbt_qgate.output import print_table
 
 from benchmarks import workload
@@ -27,16 +28,16 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def run(project: Bench, rows: int, bad_percent: int) -> float:
+def run(project: Bench, batch: int, rows: int, bad_percent: int) -> float:
     """What dbt spends in the model."""
-    project.land(1, rows, bad_percent=bad_percent)
+    project.land((batch - 1) * rows + 1, batch * rows, str(batch), bad_percent=bad_percent)
     return project.timed_run("gated").models
 
 
 def reinsert(project: Bench, rows: int) -> float:
     """From opening the file to the commit, in a process that has read the project."""
     path = project.folder / "corrections.csv"
-    corrections.export(project.project, "gated", path, operator="reviewer")
+    corrections.export(project.project, "gated", path, Selection(batch="2"), operator="reviewer")
     with path.open(newline="") as file:
         lines = list(csv.DictReader(file))
     for line in lines:
@@ -47,9 +48,10 @@ def reinsert(project: Bench, rows: int) -> float:
             writer.writeheader()
             writer.writerows(some)
     corrections.reinsert(project.project, "gated", path.with_name("first.csv"), dry_run=True)
+    before = project.count("gated")
     took = seconds(lambda: corrections.reinsert(project.project, "gated", path, operator="reviewer"))
-    if project.count("gated") != rows:
-        raise SystemExit(f"{project.count('gated'):,} of {rows:,} corrections were posted")
+    if (posted := project.count("gated") - before) != rows:
+        raise SystemExit(f"{posted:,} of {rows:,} corrections were posted")
     return took
 
 
@@ -66,9 +68,8 @@ def main() -> None:
             print(f"{engine}: skipped: {reason}")
             continue
         with bench(engine, **settings) as project:
-            usual = run(project, options.rows, 1)
-        with bench(engine, **settings) as project:
-            same = run(project, options.rows, 100)
+            usual = run(project, 1, options.rows, 1)
+            same = run(project, 2, options.rows, 100)
             took = reinsert(project, options.rows)
         table.append(
             [engine, f"{took:.2f} s", *(f"{each:.2f} s: {took / each:.1f}x" for each in (same, usual))]
