@@ -41,7 +41,7 @@ class Lines:
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         """The rows, in the columns of the macro `stage_corrections`."""
-        for block in self.table._checked_blocks():
+        for block in self.table.checked_blocks():
             cells = dict(zip(self.table.columns, block.cells, strict=True))
             nulls = pa.nulls(len(block.lines), pa.string())
             ids = pc.utf8_trim_whitespace(cells.get(ENTRY_ID, nulls))

@@ -55,7 +55,7 @@ class Table:
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         """Streams the rows. Each batch has `columns` and, unless it is one of them, `_malformed`."""
-        for block in self._checked_blocks():
+        for block in self.checked_blocks():
             arrays = dict(zip(self.columns, block.cells, strict=True))
             malformed = pa.nulls(len(block.lines), pa.string())
             if block.malformed:
@@ -66,7 +66,7 @@ class Table:
             yield pa.record_batch(arrays)
 
     def rows(self) -> Iterator[Row]:
-        for block in self._checked_blocks():
+        for block in self.checked_blocks():
             cells = zip(*(array.to_pylist() for array in block.cells), strict=True)
             for index, (line, values) in enumerate(zip(block.lines, cells, strict=True)):
                 kinds = block.kinds[index] if block.kinds else {}
@@ -74,7 +74,7 @@ class Table:
                     line, dict(zip(self.columns, values, strict=True)), block.malformed.get(index), kinds
                 )
 
-    def _checked_blocks(self) -> Iterator[Block]:
+    def checked_blocks(self) -> Iterator[Block]:
         for block in self._blocks():
             for name, array in zip(self.columns, block.cells, strict=True):
                 self._check_cells(name, array, block.lines)
