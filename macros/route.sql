@@ -52,5 +52,6 @@
   {% if superseded %}
     {% do writes.extend(qgate.close_entries(gate, superseded, 'superseded')) %}
   {% endif %}
-  {{ return(writes + qgate.log_arrivals(gate, plan, batches) + qgate.fact_indexes(gate) + qgate.fresh_statistics(gate, plan)) }}
+  {% do writes.extend(qgate.log_arrivals(gate, plan, batches) + qgate.log_lost_orders(gate, plan, batches)) %}
+  {{ return(writes + qgate.fact_indexes(gate) + qgate.fresh_statistics(gate, plan)) }}
 {% endmacro %}

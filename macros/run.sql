@@ -7,11 +7,12 @@
   {% set taken = [] %}
 
   {# Before a rebuild too: only beside the old facts can a stop tell new rows from known ones. #}
-  {% set caught_up = not rebuild or (gate.facts and not misfit) %}
+  {% set caught_up = not rebuild or not misfit and (gate.facts or gate.last_take and not gate.meta.has_facts) %}
   {% if caught_up %}
     {% do taken.extend(qgate.take(gate, model_sql, source, qgate.pending_batches(gate, source))) %}
   {% endif %}
   {% if rebuild and (gate.batch_column or not taken | selectattr('stop') | list) %}
+    {% do gate.update(closed=qgate.closed_for_good(gate)) if gate.key and gate.has.entries and caught_up %}
     {% set batches = qgate.batches_to_rebuild(gate, source, caught_up) %}
     {% do taken.extend(qgate.take(gate, model_sql, source, batches, qgate.clear_facts(gate, misfit))) %}
     {% do qgate.facts_refilled(gate) %}

@@ -5,20 +5,22 @@
     {% do batch.update(counts=dict.fromkeys(qgate.fates(), 0), failed=0, unseen=0, doubtful=0, changed=0, reasons={}, warnings={}) %}
     {% do by_seq.update({batch.seq: batch}) %}
   {% endfor %}
-  {% do plan.update(posts=0, entries=0, passing=0, plain_count=0) %}
+  {% do plan.update(posts=0, entries=0, passing=0, unordered=0, plain_count=0) %}
 
   {% set sql %}
     select seq, fate, corrected, count(*) as total, sum(posts) as posts, count(entry_state) as entries, sum(unseen) as unseen,
-      sum(case when all_reasons is null then 0 else unseen end) as failed, count(warnings) as warned, count(all_reasons) as failing
+      sum(case when all_reasons is null then 0 else unseen end) as failed, count(warnings) as warned, count(all_reasons) as failing,
+      {{ 'count(*) - count(ord)' if gate.key else '0' }} as unordered
     from {{ plan.fates }} group by seq, fate, corrected
     {% if plan.compared %}
-      union all select qgate_seq, 'changed', 0, count(*), 0, 0, 0, 0, 0, count(*) from {{ plan.changed }} group by qgate_seq
+      union all select qgate_seq, 'changed', 0, count(*), 0, 0, 0, 0, 0, count(*), 0 from {{ plan.changed }} group by qgate_seq
     {% endif %}
   {% endset %}
   {% set counted = qgate.rows_of(sql) %}
   {% for row in counted %}
     {% do plan.update(posts=plan.posts + row.posts | int, entries=plan.entries + row.entries | int,
       passing=plan.passing + row.total | int - row.failing | int) %}
+    {% do plan.update(unordered=plan.unordered + row.unordered | int) if row.fate == 'loaded' %}
     {% set batch = by_seq.get(row.seq | int) %}
     {% if row.fate == 'changed' %}
       {% do batch.update(changed=row.total | int) %}

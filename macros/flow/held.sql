@@ -8,15 +8,17 @@
   {% endif %}
 
   {% set held -%}
-    (select e.entry_id, e.reasons as held_for, e.rules_version, e.would_pass, 0 as seq, {{ qgate.stored_raw(gate, 'r') }}
+    (select e.entry_id, e.reasons as held_for, e.rules_version, e.would_pass, e.row_key as own_key, e.ord as own_ord, e.seq as own_seq,
+       0 as seq, {{ qgate.stored_raw(gate, 'r') }}
      from {{ gate.state.entries }} e join {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id
      where e.is_open = 1 and not {{ qgate.has_reason('e.reasons', 'duplicate_key') }})
   {%- endset %}
   {% set sql %}
     select j.entry_id, {{ qgate.numbered(gate.columns, 'j.v') | join(', ') }},
       case when j.reasons is null then 1 else 0 end as passes, j.would_pass,
-      case when j.reasons is null and {{ qgate._held_under_todays_rules(gate) if gate.key else '1 = 0' }} then 1 else 0 end as released
-    from ({{ qgate.judged(gate, held, ['entry_id', 'held_for', 'rules_version', 'would_pass']) }}) j
+      case when j.reasons is null and {{ qgate._held_under_todays_rules(gate) ~ ' and not ' ~ qgate._has_newer_entry(gate) if gate.key else '1 = 0' }}
+        then 1 else 0 end as released
+    from ({{ qgate.judged(gate, held, ['entry_id', 'held_for', 'rules_version', 'would_pass', 'own_key', 'own_ord', 'own_seq']) }}) j
     where j.reasons is null or j.would_pass = 1
   {% endset %}
   {% set verdicts = qgate.work(gate, 'verdicts', sql) %}
@@ -37,6 +39,14 @@
   {% do qgate.apply(gate, writes) %}
   {{ return(counts.released | int) }}
 {% endmacro %}
+
+{# A rebuild can move a fact to the quarantine beside the entry of a newer version that the source no longer has. #}
+{% macro _has_newer_entry(gate) -%}
+  {%- set theirs, own = qgate.stored_ord(gate, 'n.ord'), qgate.stored_ord(gate, 'j.own_ord') -%}
+  exists (select 1 from {{ gate.state.entries }} n
+    where n.row_key = j.own_key and n.is_open + 0 = 1 and n.broken = 0 and not {{ qgate.has_reason('n.reasons', 'duplicate_key') }}
+      and case when {{ theirs }} <> {{ own }} then {{ theirs }} > {{ own }} else n.seq > j.own_seq end)
+{%- endmacro %}
 
 {# Whether each rule that an entry failed is still as it was then. #}
 {% macro _held_under_todays_rules(gate) %}

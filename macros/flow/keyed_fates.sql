@@ -27,9 +27,9 @@
     case when fate = 'loaded' and step = {{ in_lane.format("case when fate = 'loaded' then step end") }} then 1 else 0 end as posts,
     case
       when fate = 'quarantined' and lasts = 1 then 'held'
-      when fate in ('quarantined', 'outdated') and all_reasons is not null and copy = 1 and first_sight = 1 then 'superseded'
+      when fate = 'quarantined' or fate = 'outdated' and all_reasons is not null and copy = 1 and first_sight = 1 then 'superseded'
     end as entry_state,
-    1 - {{ in_lane.format("case when head = 1 and fate in ('loaded', 'unchanged') then 1 else 0 end") }} as inherits,
+    1 - {{ in_lane.format("case when head = 1 and fate in ('loaded', 'unchanged', 'decided') then 1 else 0 end") }} as inherits,
     case
       when fate in ('loaded', 'quarantined') then 1
       when fate = 'outdated' and first_sight = 1 and (all_reasons is not null or behind = 0) then 1
@@ -44,7 +44,7 @@
         when tied = 1 and overruled = 1 then 'outdated'
         when again = 1 then 'seen_again'
         when written = 1 then 'loaded'
-        when head = 1 and copy = 1 and all_reasons is not null then 'quarantined'
+        when head = 1 and copy = 1 and all_reasons is not null and stays_closed = 0 then 'quarantined'
         else 'outdated'
       end as fate,
       case when had_entry = 0 and step = first_step then 1 else 0 end as first_sight
@@ -55,7 +55,10 @@
 {# `step` is a batch's place in the lane: a correction comes just after its entry's batch. #}
 {% macro _compared_with_state(gate, rows, batches) %}
   {% set known = qgate.known_versions(gate, rows, batches) %}
-  select r.id, r.seq, r.row_key, r.row_index, r.fingerprint, r.ord, r.reasons, r.warnings, r.corrected,
+  {# A correction also puts right the order of the row that it corrects, which the source goes on sending. #}
+  {% set ord = "coalesce(case when r.corrected = 0 and e.state = 'restored' then " ~ qgate.stored_ord(gate, 'e.ord') ~ ' end, r.ord)'
+    if gate.has.corrections and gate.order_column in gate.content else 'r.ord' %}
+  select r.id, r.seq, r.row_key, r.row_index, r.fingerprint, {{ ord }} as ord, r.reasons, r.warnings, r.corrected,
     {{ qgate.as_text("case when r.broken = 1 then '!' || r.fingerprint else '=' || r.row_key end") }} as lane,
     2 * r.seq + r.corrected as step,
     case when r.corrected = 0 then e.entry_id end as entry_id,
@@ -66,11 +69,12 @@
       then 1 else 0 end as decided,
     coalesce(e.overruled, 0) as overruled,
     case when e.fingerprint is null then 0 else 1 end as had_entry,
+    {{ 'case when r.fingerprint in (select fingerprint from ' ~ gate.closed ~ ') then 1 else 0 end' if gate.closed else '0' }} as stays_closed,
     case when {{ qgate.fact_has_row(gate, 'r') }} then 1 else 0 end as in_facts,
     {% if known %}
     case when r.broken = 0 and r.corrected = 0 and exists (
       select 1 from {{ known }} k
-      where k.row_key = r.row_key and k.take < b.horizon and {{ qgate.newer('k', 'r') }}) then 1 else 0 end
+      where k.row_key = r.row_key and k.take < b.horizon and {{ qgate.newer('k', 'r', ord) }}) then 1 else 0 end
     {% else %} 0 {% endif %} as behind_state
   from {{ rows }} r
   {% if known %} left join {{ qgate.batch_rows(batches) }} b on b.seq = r.seq {% endif %}
@@ -81,7 +85,7 @@
 {% macro _entries_by_fingerprint(gate, rows) -%}
   {% set standing = "state not in ('superseded', 'released')" %}
   (select fingerprint, max(overruled) as overruled, max(erased_at) as erased_at,
-     {%- for column in ('entry_id', 'state', 'seq') %} max(case when {{ standing }} then {{ column }} end) as {{ column }}{{ ',' if not loop.last }}{% endfor %}
+     {%- for column in ('entry_id', 'state', 'seq', 'ord') %} max(case when {{ standing }} then {{ column }} end) as {{ column }}{{ ',' if not loop.last }}{% endfor %}
    from {{ gate.state.entries }} e
    where {% if gate.has.entries %}fingerprint in (select fingerprint from {{ rows }}){% else %}1 = 0{% endif %}
    group by fingerprint)

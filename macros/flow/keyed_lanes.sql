@@ -6,6 +6,7 @@
 #}
 {% macro replayed_lanes(compared, shared) %}
   {% set before = 'order by step range between unbounded preceding and 1 preceding' %}
+  {% set spell, earlier_copies = 'partition by lane, fingerprint, head, spell', 'partition by lane, fingerprint ' ~ before %}
   with ordered as (
     select c.*,
       case when behind_state = 1 or max(ord) over (partition by lane {{ before }}) > ord then 1 else 0 end as behind,
@@ -32,16 +33,31 @@
   spelled as (
     select c.*,
       case when head = 1 and tied = 1 and corrected = 0 then coalesce(reasons || ',', '') || 'duplicate_key' else reasons end as all_reasons,
-      case when head = 1 and corrected = 0 and step > min(step) over (partition by lane, fingerprint, head, spell) then 1 else 0 end as again,
-      case when head = 1 and max(step) over (partition by lane, fingerprint, head, spell) = last_head then 1 else 0 end as lasts,
-      {# Its open entry still stands, unless another version came between. #}
-      case when open_step >= head * min(previous_head) over (partition by lane, fingerprint, head, spell) then 1 else 0 end as held
+      min(case when tied + overruled < 2 then step end) over ({{ spell }}) as judged_at,
+      case when head = 1 and max(step) over ({{ spell }}) = last_head then 1 else 0 end as lasts,
+      min(previous_head) over ({{ spell }}) as before_spell
     from contested c
+  ),
+  {# A row that is no head may repeat the one before it, and then stands where that did. #}
+  followed as (
+    select s.*,
+      max(case when head = 1 then step end) over ({{ earlier_copies }}) as own_head,
+      max(case when head = 1 and all_reasons is not null and tied + overruled < 2 then step end) over ({{ earlier_copies }}) as own_bad_head,
+      max(case when head = 1 then before_spell end) over ({{ earlier_copies }}) as before_own_spell
+    from spelled s
+  ),
+  standing as (
+    select f.*,
+      case when corrected = 0 and (head = 1 and step > judged_at or head = 0 and own_bad_head = previous_head) then 1 else 0 end as again,
+      {# Its open entry still stands, unless another version came between. #}
+      case when open_step >= case when head = 1 then before_spell when own_head = previous_head then before_own_spell else previous_head end
+        then 1 else 0 end as held
+    from followed f
   ),
   candidates as (
     select s.*,
       case when reasons is null and copy = 1 and behind + decided + held + again + tied * (1 - corrected) = 0 then 1 else 0 end as fit
-    from spelled s
+    from standing s
   ),
   {# The newest fit row of a batch is written, so a bad newest version leaves the last good one. #}
   chosen as (
@@ -52,7 +68,7 @@
   replayed as (
     select c.*,
       max(case when written = 1 then step end) over (partition by lane {{ before }}) as key_written,
-      max(case when written = 1 then step end) over (partition by lane, fingerprint {{ before }}) as row_written
+      max(case when written = 1 then step end) over ({{ earlier_copies }}) as row_written
     from chosen c
   )
   select r.*, case when key_written = row_written or key_written is null and in_facts = 1 then 1 else 0 end as as_written

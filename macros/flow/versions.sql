@@ -1,7 +1,8 @@
 {# Which version of a key is the newer, and what the state remembers of versions. #}
 
-{% macro newer(a, b) -%}
-  case when {{ a }}.ord <> {{ b }}.ord then {{ a }}.ord > {{ b }}.ord else {{ a }}.seq > {{ b }}.seq end
+{% macro newer(a, b, ord_of_b=none) -%}
+  {%- set ord = ord_of_b or b ~ '.ord' -%}
+  case when {{ a }}.ord <> {{ ord }} then {{ a }}.ord > {{ ord }} else {{ a }}.seq > {{ b }}.seq end
 {%- endmacro %}
 
 {# The versions on record for the keys of `rows`, as a work table; none when no version could be the newer. #}
@@ -14,7 +15,7 @@
   {% set sql %}
     select row_key, {{ qgate.stored_ord(gate, 'ord') }} as ord, seq, take
     from {{ gate.state.entries }} e
-    where {{ of_these_keys }} and broken = 0 and state <> 'restored'
+    where {{ of_these_keys }} and broken = 0
     {% if gate.facts %}
       union all
       select r.row_key, {{ 'f.' ~ gate.order_column.quoted if gate.order_column else 'cast(null as bigint)' }},
@@ -27,7 +28,7 @@
           on {{ qgate.same('b.batch_value', qgate.canonical(gate.batch_column, 'f.' ~ gate.batch_column.quoted)) }}
       {% endif %}
     {% endif %}
-    {% if (out_of_order or qgate.order_is_ignored(gate)) and not gate.rebuilding %}
+    {% if (out_of_order or qgate.order_is_ignored(gate) or gate.meta.lost_orders) and not gate.rebuilding %}
       union all
       select row_key, {{ qgate.stored_ord(gate, 'ord') }}, seq, -1 from {{ gate.state.arrivals }} a where {{ of_these_keys }}
     {% endif %}
@@ -41,6 +42,38 @@
 
 {% macro order_is_ignored(gate) %}
   {{ return(gate.order_column and gate.order_column not in gate.content) }}
+{% endmacro %}
+
+{# A row without an order can replace a fact that has one. The log then keeps that order, or an older row could follow it in. #}
+{% macro log_lost_orders(gate, plan, batches) %}
+  {% if not (gate.key and gate.order_column and plan.unordered) %}
+    {{ return([]) }}
+  {% endif %}
+  {% set unordered = '(select row_key from ' ~ plan.fates ~ " f where fate = 'loaded' and ord is null)" %}
+  {% set known = qgate.known_versions(gate, '(select * from ' ~ plan.rows ~ ' r where row_key in ' ~ unordered ~ ') r', batches) %}
+  {% set sql %}
+    select row_key, {{ qgate.ord_text(gate, 'max(ord)') }} as ord, 0 as seq, 1 as occurrence
+    from (select row_key, ord from {{ plan.fates }} f where row_key in {{ unordered }}
+      {%- if known %} union all select row_key, ord from {{ known }} k{% endif %}) v
+    where ord is not null group by row_key
+  {% endset %}
+  {% set lost = qgate.work_unless_empty(gate, 'lost_orders', sql, none) %}
+  {% do gate.meta.update(lost_orders=true) if lost %}
+  {{ return([qgate.insert(gate.state.arrivals, 'row_key, ord, seq, occurrence', 'select * from ' ~ lost)] if lost else []) }}
+{% endmacro %}
+
+{# Before a rebuild: the fingerprints whose entries a run has closed, and that are not facts. They get no open entry. #}
+{% macro closed_for_good(gate) %}
+  {% set rows -%}
+    (select e.fingerprint as own_fingerprint, e.seq, {{ qgate.stored_raw(gate, 'r') }}
+     from {{ gate.state.entries }} e join {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id
+     where e.state in ('superseded', 'released'))
+  {%- endset %}
+  {% set sql %}
+    select distinct j.own_fingerprint as fingerprint from ({{ qgate.judged(gate, rows, ['own_fingerprint']) }}) j
+    where not {{ qgate.fact_has_row(gate, 'j') }}
+  {% endset %}
+  {{ return(qgate.work_unless_empty(gate, 'closed', sql, 'fingerprint')) }}
 {% endmacro %}
 
 {# The open entries that a newer version closes, as a work table of entry_id, row_key and since; none if there are none. #}
