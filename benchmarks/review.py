@@ -54,8 +54,8 @@ def main() -> None:
     parser.add_argument("--engines", default="sqlite,duckdb,postgres")
     parser.add_argument("--entries", type=int, default=100_000)
     options = parser.parse_args()
-    rows = []
     for engine in options.engines.split(","):
+        rows = []
         with bench(engine) as project:
             project.source("lines")
             project.source("notes", ["day", "id", "shop", "qty"])
@@ -68,7 +68,7 @@ def main() -> None:
                 rows.append(
                     [engine, view, f"{short[view]:.0f} ms", f"{long:.0f} ms", f"{long / short[view]:.2f}x"]
                 )
-    print_table(["engine", "view", f"{SHORT} entries", f"{options.entries:,}", "ratio"], rows)
+        print_table(["engine", "view", f"{SHORT} entries", f"{options.entries:,}", "ratio"], rows)
 
 
 if __name__ == "__main__":
