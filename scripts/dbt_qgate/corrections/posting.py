@@ -113,11 +113,16 @@ def _post_lines(project: Project, name: str, request: _Request, read: Callable[[
         return _decide(session, gate, matched, request, cells, lines.ignored)
 
 
+def waivable_reasons(checks: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The checks that a person may overrule. So may they `duplicate_key`."""
+    return [check["name"] for check in checks if check["type"] in ("rule", "missing")]
+
+
 def _open(session: Session, name: str, request: _Request) -> Gate:
     gate: Gate = session.call("open_for_posting", name, request.dry_run)
     if request.amend and not gate["key"]:
         raise InputError(f"{name} is a ledger, whose postings stand. Have upstream send a reversing line.")
-    waivable = [check["name"] for check in gate["checks"] if check["type"] in ("rule", "missing")]
+    waivable = waivable_reasons(gate["checks"])
     for reason in request.waive:
         if reason in waivable or (reason == "duplicate_key" and gate["key"]):
             continue

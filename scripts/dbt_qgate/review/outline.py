@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from dbt_qgate.corrections.posting import waivable_reasons
 from dbt_qgate.files import MALFORMED
 from dbt_qgate.state import readable_gate
 from dbt_qgate.warehouse import Project
@@ -42,5 +43,5 @@ def outline(project: Project, name: str) -> Outline:
         labels=list(dict.fromkeys(gate["key"] + gate["keep"])),
         fixed={column.lower(): why for column, why in (origin | dict.fromkeys(gate["key"], "key")).items()},
         checks={check["name"]: check for check in checks},
-        waivable=[check["name"] for check in checks if check["type"] in ("rule", "missing")],
+        waivable=waivable_reasons(checks),
     )
