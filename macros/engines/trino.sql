@@ -177,16 +177,19 @@
   {{ return(found[1] ~ table ~ found[6] if same else sql) }}
 {% endmacro %}
 
-{# A deleted row stays in its file, and in earlier snapshots. This rewrites the files, and expires all that the catalog lets it. #}
+{# A deleted row stays in its file, and in earlier snapshots. This rewrites the files, and removes the old ones as soon as the catalog lets it. #}
 {% macro trino__scrub(relations) %}
   {% for relation in relations | unique %}
     {% set nodes = qgate.gate_nodes() | selectattr('schema', 'eq', relation.schema) | selectattr('alias', 'eq', relation.identifier) | list %}
     {% set gate = qgate.locate(nodes[0]) if nodes else qgate.leased_table(relation.identifier, relation, none) %}
-    {% set least = qgate.rows_of('show session like ' ~ qgate.literal(relation.database | lower ~ '.expire_snapshots_min_retention'))[0].Value %}
+    {% set steps = ['optimize'] %}
+    {% for step in ('expire_snapshots', 'remove_orphan_files') %}
+      {% set least = qgate.rows_of('show session like ' ~ qgate.literal(relation.database | lower ~ '.' ~ step ~ '_min_retention'))[0].Value %}
+      {% do steps.append(step ~ '(retention_threshold => ' ~ qgate.literal(least) ~ ')') %}
+    {% endfor %}
     {% do qgate.take_lease(gate) %}
     {% for table in ([gate.state.raw, gate.state.entries, gate.state.events] if nodes else [relation]) %}
-      {% do qgate.run_sql(gate, 'alter table ' ~ table ~ ' execute optimize') %}
-      {% do qgate.run_sql(gate, 'alter table ' ~ table ~ ' execute expire_snapshots(retention_threshold => ' ~ qgate.literal(least) ~ ')') %}
+      {% for step in steps %}{% do qgate.run_sql(gate, 'alter table ' ~ table ~ ' execute ' ~ step) %}{% endfor %}
     {% endfor %}
     {% do qgate.commit(gate) %}
   {% endfor %}

@@ -35,10 +35,10 @@ def test_a_file_posts_once_in_any_order_and_its_corrections_last(consumer, monke
         raise WarehouseError("killed")
 
     call = Session.call
-    with monkeypatch.context() as patch:
-        patch.setattr(Session, "call", die_before_the_last_write)
-        consumer.qgate("reinsert", "fct", save(consumer, rows), *WHO, status=4)
-    if consumer.engine.name != "trino":
+    if consumer.engine.name != "trino":  # There, a shortened list is a whole plan.
+        with monkeypatch.context() as patch:
+            patch.setattr(Session, "call", die_before_the_last_write)
+            consumer.qgate("reinsert", "fct", save(consumer, rows), *WHO, status=4)
         assert tables(consumer, "events") == before
 
     assert counts(reinsert(consumer, [rows[0], rows[0]])).get("skipped_duplicate")

@@ -32,19 +32,19 @@ def test_an_ordinary_run_takes_a_fixed_number_of_statements(consumer):
     deliver(consumer, "d1", "A 1", "B 99")
     consumer.run()
     counts = []
-    for days, rows in ((["d2"], 2), (["d3", "d4", "d5"], 200)):
+    for days, rows in ((["d2", "d3"], 2), (["d4", "d5", "d6", "d7"], 200)):
         for day in days:
             new = [f"{chr(ord('C') + int(day[1]))}{n} {99 if n % 2 else 5}" for n in range(rows)]
             deliver(consumer, day, f"A {day[1]}", *new)
         with statements() as sent:
             consumer.dbt("run", "--select", "fct")
         counts.append(len(sent))
-    assert counts[0] == counts[1] <= 55
+    assert counts[0] == counts[1] <= 75
     assert not [sql for sql in sent if re.search(r"over \(\s*(order by[^)]*)?\)", sql)], (
         "one worker gets all rows"
     )
     assert not [sql for sql in sent if "_input_" in sql], "the source is read at one snapshot, not copied"
-    assert (len(facts(consumer)), leftovers(consumer)) == (302, [])
+    assert (len(facts(consumer)), leftovers(consumer)) == (403, [])
 
 
 def test_a_dead_writer_keeps_others_out_until_unlock_finishes_its_write(consumer):

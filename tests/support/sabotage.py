@@ -8,10 +8,9 @@ import pytest
 from dbt.adapters.sql import SQLConnectionManager
 from dbt_common.exceptions import DbtDatabaseError
 
-_WRITE = re.compile(r"(?is)\s*(/\*.*?\*/\s*)?(insert|update|merge|delete|create|drop|alter|call|commit)\b")
-_SCRATCH = re.compile(
-    r"(?is)\s*(/\*.*?\*/\s*)?(create|drop|insert) [a-z ]*(qgate_|\S*__qgate_work_(?!\w*rebuilt))"
-)
+_COMMENT = re.compile(r"(?s)^\s*/\*.*?\*/")
+_WRITE = re.compile(r"(?i)(insert|update|merge|delete|create|drop|alter|call|commit)\b")
+_SCRATCH = re.compile(r"(create|drop|insert) [a-z ]*(qgate_|\S*__qgate_work_(?!\w*rebuilt))")
 
 
 def writes_for_good(sql):
@@ -29,9 +28,9 @@ def statements(fail_if=None, then=None):
         if fail_if and fail_if():
             raise DbtDatabaseError("the connection was lost")
         result = add_query(manager, sql, *args, **kwargs)
-        sent.append(sql)
+        sent.append(_COMMENT.sub("", sql).strip())
         if then:
-            then(sql)
+            then(sent[-1])
         return result
 
     with pytest.MonkeyPatch.context() as patch:
