@@ -70,6 +70,10 @@
 {% macro _parents(gate) %}
   {% set parents = {} %}
   {% for rule in gate.spec.rules if rule.type == 'references' %}
+    {% for node in graph.nodes.values() if 'ref' in rule.to and node.name == rule.to.ref[-1] and node.config.materialized == 'ephemeral' %}
+      {% do exceptions.raise_compiler_error(
+        gate.name ~ ': rule ' ~ rule.name ~ ': ' ~ node.name ~ ' is ephemeral, so there is nothing to look values up in. Make it a view or a table.') %}
+    {% endfor %}
     {% set relation = (ref(*rule.to.ref) if 'ref' in rule.to else source(*rule.to.source)) | string %}
     {% set columns = qgate.describe('select * from ' ~ relation) %}
     {% for column in columns if column.name | lower == rule.field | lower %}

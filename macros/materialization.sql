@@ -8,13 +8,16 @@
     {% do qgate.start_run(gate) %}
   {% endif %}
   {{ run_hooks(pre_hooks, inside_transaction=true) }}
+  {% if config.get('sql_header') %}
+    {% do qgate.run_sql(gate, config.get('sql_header')) %}
+  {% endif %}
 
   {% do qgate.bind_gate(gate, qgate.describe(sql)) %}
   {% if config.get('contract').enforced %}
     {% do qgate.enforce_contract(gate) %}
   {% endif %}
   {% if flags.EMPTY %}
-    {% do qgate.apply(gate, [] if existing else qgate.new_fact_table(gate)) %}
+    {% do qgate.outline_fact_table(gate, existing) %}
     {% set outcome = {'message': 'OK', 'loaded': 0} %}
   {% else %}
     {% set outcome = qgate.run(gate, qgate.pinned(sql), should_full_refresh()) %}
@@ -28,6 +31,11 @@
   {% endif %}
   {{ run_hooks(post_hooks, inside_transaction=true) }}
   {% do qgate.commit(gate) %}
+  {% if existing and gate.created_facts %}
+    {# The views on the old table may have gone with it, and dbt would try to rename them. #}
+    {% do adapter.cache_dropped(existing) %}
+    {% do adapter.cache_added(relation) %}
+  {% endif %}
   {% do write(gate.statements | join(';\n\n')) %}
 
   {# Raised after the commit: the stop is on record, and the good batches beside it are in. #}

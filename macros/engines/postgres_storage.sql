@@ -19,10 +19,13 @@
   {{ return(columns) }}
 {% endmacro %}
 
+{# A name that the project does not quote is stored in lower case. #}
 {% macro postgres__existing_tables(relation, literals) %}
+  {% set schema, names = qgate.literal(relation.schema), literals | join(', ') %}
   select cast(relname as text) as name, case relkind when 'v' then 'view' when 'm' then 'materialized view' else 'table' end as kind
   from pg_class c join pg_namespace n on n.oid = c.relnamespace
-  where nspname = {{ qgate.literal(relation.schema) }} and relname in ({{ literals | join(', ') }})
+  where nspname = {{ schema if relation.quote_policy.schema else schema | lower }}
+    and relname in ({{ names if relation.quote_policy.identifier else names | lower }})
 {% endmacro %}
 
 {% macro postgres__drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' ' ~ relation ~ ' cascade') }}{% endmacro %}

@@ -18,7 +18,27 @@
   {% for name, type in qgate._fact_types(gate).items() %}
     {% do columns.append('cast(null as ' ~ (type or 'text') ~ ') as ' ~ name) %}
   {% endfor %}
-  {% do gate.update(contract_ddl=create_table_as(false, gate.relation, 'select ' ~ columns | join(', ') ~ ' where 1 = 0')) %}
+  {% set ddl = create_table_as(false, gate.relation, 'select ' ~ columns | join(', ') ~ ' where 1 = 0') %}
+  {% do gate.update(contract_ddl=ddl.replace(config.get('sql_header') or '', '', 1)) %}
+{% endmacro %}
+
+{# Under --empty: a table with every column that the models downstream may read, and no row more or less. #}
+{% macro outline_fact_table(gate, existing) %}
+  {% do qgate.read_meta(gate) %}{# Refuses a later format. #}
+  {% if not existing %}
+    {% do qgate.apply(gate, qgate.new_fact_table(gate)) %}
+    {% do gate.update(created_facts=true) %}
+  {% elif existing.is_table %}
+    {% do qgate._add_fact_columns(gate, qgate.describe('select * from ' ~ gate.relation)) %}
+  {% endif %}
+{% endmacro %}
+
+{% macro _add_fact_columns(gate, stored) %}
+  {% set stored_names = stored | map(attribute='name') | map('lower') | list %}
+  {% set types = qgate._fact_types(gate) %}
+  {% for name in gate.fact_columns | map(attribute='name') | list + [gate.stamp] if name and name | lower not in stored_names %}
+    {% do qgate.execute_all(gate, qgate.add_columns(gate.relation | string, [name], types[qgate.quote(name)])) %}
+  {% endfor %}
 {% endmacro %}
 
 {# Creates the table, adds new columns and converts retyped ones. Returns whether a rebuild must make it anew instead. #}
@@ -34,7 +54,6 @@
   {% endif %}
 
   {% set stored = qgate.describe('select * from ' ~ gate.relation) %}
-  {% set stored_names = stored | map(attribute='name') | map('lower') | list %}
   {% set gone, retyped = [], [] %}
   {% for old in stored if old.name | lower != (gate.stamp or '') | lower %}
     {% set column = gate.named.get(old.name | lower) %}
@@ -52,10 +71,7 @@
       ~ 'Select it again or, to remove it for good: dbt run --full-refresh --select ' ~ gate.name) %}
   {% endif %}
 
-  {% set types = qgate._fact_types(gate) %}
-  {% for name in gate.fact_columns | map(attribute='name') | list + [gate.stamp] if name and name | lower not in stored_names %}
-    {% do qgate.run_sql(gate, 'alter table ' ~ gate.relation ~ ' add column ' ~ qgate.quote(name) ~ ' ' ~ types[qgate.quote(name)]) %}
-  {% endfor %}
+  {% do qgate._add_fact_columns(gate, stored) %}
   {% if retyped %}
     {% do qgate._convert_fact_table(gate, retyped) %}
   {% endif %}
@@ -100,10 +116,10 @@
   {% do qgate.swap_in_rebuilt(gate) if gate.lease.rebuild %}
 {% endmacro %}
 
-{# The writes that begin a rebuild. #}
+{# The writes that begin a rebuild. As in dbt, that is when a changed constraint or index takes effect. #}
 {% macro clear_facts(gate, misfit) %}
-  {% do gate.update(recreating=misfit) %}
-  {{ return(qgate.empty_facts(gate, misfit) + ([] if gate.key else [qgate.delete(gate.state.postings)])) }}
+  {% do gate.update(recreating=misfit or gate.contract_ddl or config.get('indexes')) %}
+  {{ return(qgate.empty_facts(gate, gate.recreating) + ([] if gate.key else [qgate.delete(gate.state.postings)])) }}
 {% endmacro %}
 
 {# Built after the first rows are in, which is quicker than keeping it up while they go in. #}

@@ -12,6 +12,8 @@ from dbt_qgate.state import person
 from dbt_qgate.status import Status, status
 from dbt_qgate.warehouse import Project, Session
 
+_STOP = re.compile(r"(?s)\S+: (the )?batch .*stopped; nothing ")
+
 
 @dataclass(frozen=True)
 class Run:
@@ -46,14 +48,14 @@ def run(project: Project, gate: str, files: Sequence[Path | str] = ()) -> Run:
         landed = load(project, f"{source.source_name}.{source.name}", files)
         notes = list(dict.fromkeys(line for file in landed for line in (str(file), *file.hints)))
     with progress(f"Running {gate}"):
-        results = project.dbt("run", "--select", *(".".join(each.fqn) for each in [*between, node])).results
-    (after,) = status(project, gate)
+        # The results of the last `dbt build` stay, so that `dbt retry` can finish it after an `accept`.
+        results = project.dbt("run", "--no-write-json", "--select", *map(_selector, [*between, node])).results
     for result in results:
         message = _without_dbt_frame(result.message or "")
-        if result.status == "error" and not (result.node.name == gate and after.run_state == "stopped"):
+        if result.status == "error" and not (result.node.name == gate and _STOP.match(message)):
             kind = InputError if result.message.startswith("Compilation Error") else WarehouseError
             raise kind("\n".join([*notes, message]))
-    return Run(after, message, notes)
+    return Run(status(project, gate)[0], message, notes)
 
 
 def check(project: Project, gate: str, file: Path | str | None = None) -> Check:
@@ -73,6 +75,8 @@ def check(project: Project, gate: str, file: Path | str | None = None) -> Check:
                 )
             sql = sql.replace(source.relation_name, stage_file(session, source, file))
             hints = spelling_hints(load_expectations(project.directory)[gate], Path(file))
+        if header := node.config.get("sql_header"):
+            session.query(header)
         return Check(**session.call("check", gate, sql), hints=hints)
 
 
@@ -112,6 +116,11 @@ def _decide(
 def _node(session: Session, gate: str) -> Any:
     session.call("find_gate", gate)
     return session.gate_nodes()[gate]
+
+
+def _selector(node: Any) -> str:
+    """Not its name, which would also select a folder of that name, nor its path, which may hold a space."""
+    return f"package:{node.package_name},resource_type:model,file:{Path(node.original_file_path).name}"
 
 
 def _only_source(session: Session, node: Any) -> Any:

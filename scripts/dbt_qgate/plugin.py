@@ -11,6 +11,7 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.generated import are_current, generated_files
 from dbt_qgate.project import Layout, check_models, check_package_version
 from dbt_qgate.warehouse.duckdb import prepare_duckdb
+from dbt_qgate.warehouse.failures import keep_rows_out_of_errors
 from dbt_qgate.warehouse.macro_cache import cache_compiled_macros
 from dbt_qgate.warehouse.sqlite import prepare_sqlite
 from dbt_qgate.warehouse.trino import prepare_trino
@@ -43,6 +44,7 @@ class QgatePlugin(dbtPlugin):  # type: ignore[misc]
         prepare_sqlite()
         prepare_duckdb()
         prepare_trino()
+        keep_rows_out_of_errors()
         cache_compiled_macros()
         _compile_if_needed(layout)
         if state.get("manifest") is not None and not _has_current_gates(state["manifest"], layout):

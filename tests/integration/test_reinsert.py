@@ -239,5 +239,5 @@ def test_a_warehouse_error_does_not_quote_the_corrected_row(consumer, monkeypatc
     consumer.run()
     path = save(consumer, [{"id": "A", "qty": "5", "version": "confidential"}])
     message = consumer.qgate("reinsert", "fct", path, *WHO, status=4)
-    assert "Nothing was posted" in message
+    assert "make the SQL safe for any value" in message
     assert "confidential" not in message + (consumer.folder / "logs" / "dbt.log").read_text()

@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from dbt_qgate import bulk
 from dbt_qgate.corrections.cells import Cells, sort_cells
-from dbt_qgate.corrections.failures import errors_without_values
 from dbt_qgate.corrections.lines import Column, Lines, lines_of_cells, lines_of_file
 from dbt_qgate.corrections.results import CAUSES, Change, Reinsertion, RowOutcome
 from dbt_qgate.entries import Selection
@@ -143,10 +142,9 @@ def _decide(
         overruled = session.call("stage_overruled_cells", gate)
         batch: pa.RecordBatch = cells.overruled()
         bulk.insert(session, overruled, batch.schema.names, [batch])
-    with errors_without_values(gate["name"]):
-        plan = session.call("judge_corrections", gate, matched, overruled, vars(request))
-        if not request.dry_run:
-            session.call("apply", gate, session.call("correction_writes", gate, plan, vars(request)))
+    plan = session.call("judge_corrections", gate, matched, overruled, vars(request))
+    if not request.dry_run:
+        session.call("apply", gate, session.call("correction_writes", gate, plan, vars(request)))
     judged = session.query(session.call("reported_outcomes", plan))
     grouped: dict[str, list[str]] = session.call("correction_outcomes")
     session.call("commit", gate)
