@@ -1,0 +1,41 @@
+"""All that the gate `fct` has stored: to compare it, and to put it back."""
+
+STATE = "meta runs batches reasons entries events raw corrections postings arrivals left_out"
+TABLES = ["fct", *(f"fct__qgate_{name}" for name in STATE.split())]
+
+
+def contents(consumer, *more):
+    """All but ids, times and the numbers of runs. An event that only logs a repeat is left out too."""
+    joined = "join fct__qgate_entries e on e.entry_id"
+    queries = {
+        "facts": "select * from fct",
+        "clock": "select clock from fct__qgate_meta",
+        "entries": "select fingerprint, occurrence, state, reasons, since, seq from fct__qgate_entries",
+        "raw": f"select e.fingerprint, id, qty from fct__qgate_raw r {joined} = r.qgate_entry_id",
+        "orphans": "select count(*) - (select count(*) from fct__qgate_entries) from fct__qgate_raw",
+        "events": "select e.fingerprint, action, v.state from fct__qgate_events v "
+        f"left {joined} = v.entry_id where v.state is not null",
+        "batches": "select batch, state, row_count, loaded, quarantined, since from fct__qgate_batches",
+        "reasons": "select reason, row_count from fct__qgate_reasons",
+        "corrections": "select qgate_fingerprint, qgate_occurrence, qty from fct__qgate_corrections",
+        "postings": "select fingerprint, occurrence, seq from fct__qgate_postings",
+        "arrivals": "select row_key, seq, occurrence from fct__qgate_arrivals",
+    }
+    queries |= {table: f"select * from {table}" for table in more}
+    if consumer.engine.name == "trino":
+        queries["tables"] = "show tables"
+    return {name: sorted(consumer.sql(sql), key=repr) for name, sql in queries.items()}
+
+
+def restorer(consumer, *more):
+    """A function that puts the gate's tables back as they are now."""
+    if consumer.engine.name == "trino":
+        call = "call system.rollback_to_snapshot('{}', '{}', {})"
+        snapshots = {t: consumer.sql(f'select snapshot_id from "{t}$refs"')[0][0] for t in TABLES[1:]}
+        steps = [call.format(consumer.engine.schema, *each) for each in snapshots.items()]
+    else:
+        steps = []
+    for table in [*TABLES[: 1 if steps else None], *more]:
+        consumer.sql(f"create table saved_{table} as select * from {table}")
+        steps += [f"delete from {table}", f"insert into {table} select * from saved_{table}"]
+    return lambda: [consumer.sql(step) for step in steps]
