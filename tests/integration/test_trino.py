@@ -1,6 +1,7 @@
 """What only an engine without transactions needs: the lease, the stored plan, and few statements."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pyarrow.parquet
@@ -57,11 +58,30 @@ def test_a_dead_writer_keeps_others_out_until_unlock_finishes_its_write(consumer
     assert "is in use by" in consumer.qgate("claim", "fct", *WHO, status=4)
 
     # Maintenance makes a snapshot, which must not be taken for a finished write.
-    consumer.sql("insert into fct select * from fct where false")
     consumer.sql("alter table fct__qgate_meta execute optimize")
+    assert ("replace",) in consumer.sql('select operation from "fct__qgate_meta$snapshots"')
     assert consumer.json("unlock", "fct")["holder"]
     assert (facts(consumer), entries(consumer), leftovers(consumer)) == (["A 1"], ["B 99 qty_range"], [])
     assert "not locked" in consumer.qgate("unlock", "fct")
+
+
+def test_unlock_waits_for_a_statement_that_outlived_its_client(consumer):
+    orders(consumer)
+    consumer.sql("create table fct__qgate_lease (held boolean) comment 'a dead writer'")
+    numbers = ", ".join(f"unnest(sequence(1, 9999)) {name}(n)" for name in "abc")
+    table = f'"iceberg"."{consumer.engine.schema}"."fct"'
+    endless = f"create table {table} as select sum(a.n * b.n % c.n) as n from {numbers}"
+    with ThreadPoolExecutor() as pool:
+        writing = pool.submit(consumer.sql, endless)
+        while not (
+            found := consumer.sql("select query_id from system.runtime.queries where query = ?", [endless])
+        ):
+            assert not writing.done()
+        try:
+            assert f"still being written, by query {found[0][0]}" in consumer.qgate("unlock", "fct", status=4)
+        finally:
+            consumer.sql(f"call system.runtime.kill_query('{found[0][0]}', 'done')")
+    assert consumer.json("unlock", "fct")["holder"] == "a dead writer"
 
 
 def test_a_writer_whose_lease_was_taken_writes_no_more(consumer):
