@@ -39,6 +39,7 @@
     {% set replayed.seq = last_seq %}
     {% set writes = [] %}
     {% set clear_first = clearing and loop.first %}
+    {% set parts = [] %}
 
     {# Without a stopped batch, later ones may hold more rows not seen before: judge those again. #}
     {% for _ in range(group | length + 1) %}
@@ -55,9 +56,17 @@
           {% do gate.update(facts=gate.relation) %}
         {% endif %}
         {% break %}
+      {% elif gate.key and not clearing and going | selectattr('stop') | list | length > 1 %}
+        {# The second may fail only beside the versions that the first brought, and those stay out. #}
+        {% do parts.extend(qgate.cut_after_stops(group)) %}
+        {% break %}
       {% endif %}
     {% endfor %}
-    {% do qgate.apply(gate, writes + qgate.batch_records(gate, group) + qgate.save_progress(gate)) %}
+    {% for part in parts %}
+      {% do qgate.take(gate, model_sql, source, part) %}
+    {% else %}
+      {% do qgate.apply(gate, writes + qgate.batch_records(gate, group) + qgate.save_progress(gate)) %}
+    {% endfor %}
   {% endfor %}
   {{ return(batches) }}
 {% endmacro %}

@@ -15,6 +15,12 @@
     {% do writes.append(qgate.insert_from(gate.state.corrections, qgate._stored_correction(gate, request), accepted ~ ' p')) %}
     {% set closed = '(select entry_id from ' ~ plan.outcomes ~ ' p where ' ~ closes ~ ')' %}
     {% do writes.append(qgate.change_state(gate, closed, request.action, 'restored', request.operator, request.note)[0]) %}
+    {% if gate.key and gate.order_column in gate.content %}
+      {# From now on runs take the entry's row for a version of the corrected order. #}
+      {% set reordered = '(select entry_id, ' ~ qgate.ord_text(gate, 'ord') ~ ' as ord from ' ~ accepted ~ ' a where '
+        ~ qgate.ord_text(gate, 'ord') ~ " <> coalesce(own_ord, ''))" %}
+      {% do writes.append(qgate.update_from(gate.state.entries, {'ord': 'p.ord'}, reordered, 't.entry_id = p.entry_id')) %}
+    {% endif %}
   {% endif %}
 
   {% set outcome = [] %}
@@ -51,11 +57,12 @@
   {% for name in request.waive %}
     {% do waived.append('case when ' ~ qgate.has_reason('p.reasons', name) ~ ' then ' ~ qgate.literal(',' ~ name) ~ " else '' end") %}
   {% endfor %}
+  {# An ignored order_by is no part of the row, so correcting it does not take back the version that arrived. #}
+  {% set keeps_order = ' or ' ~ qgate.stored_ord(gate, 'p.own_ord') ~ ' > p.ord' if qgate.order_is_ignored(gate) else '' %}
   {% set values = {
     'qgate_entry_id': 'p.entry_id', 'qgate_revision': 'p.revision + 1', 'qgate_seq': 'p.own_seq',
     'qgate_fingerprint': 'p.fingerprint', 'qgate_basis': 'p.basis', 'qgate_occurrence': '1' if gate.key else 'p.occurrence',
-    'qgate_ord': 'case when p.ord is null or ' ~ qgate.stored_ord(gate, 'p.own_ord') ~ ' > p.ord then p.own_ord else '
-      ~ qgate.ord_text(gate, 'p.ord') ~ ' end',
+    'qgate_ord': 'case when p.ord is null' ~ keeps_order ~ ' then p.own_ord else ' ~ qgate.ord_text(gate, 'p.ord') ~ ' end',
     'qgate_waived': 'nullif(substr(' ~ waived | join(' || ') ~ ", 2), '')" if waived else qgate.literal(none)} %}
   {% for column in gate.columns %}
     {% do values.update({column.quoted: 'p.r' ~ column.index}) %}

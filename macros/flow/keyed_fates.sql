@@ -38,7 +38,7 @@
   from (
     select r.*,
       case
-        when decided = 1 then 'decided'
+        when decided = 1 or must_pass = 1 and all_reasons is not null then 'decided'
         when held = 1 then 'seen_again'
         when as_written = 1 then 'unchanged'
         when tied = 1 and overruled = 1 then 'outdated'
@@ -55,6 +55,8 @@
 {# `step` is a batch's place in the lane: a correction comes just after its entry's batch. #}
 {% macro _compared_with_state(gate, rows, batches) %}
   {% set known = qgate.known_versions(gate, rows, batches) %}
+  {% set fresh = batches | rejectattr('rebuilt') | map(attribute='seq') | join(', ') %}
+  {% set rebuilt = '1 = 0' if not gate.rebuilding else 'r.seq not in (' ~ fresh ~ ')' if fresh else '1 = 1' %}
   {# A correction also puts right the order of the row that it corrects, which the source goes on sending. #}
   {% set ord = "coalesce(case when r.corrected = 0 and e.state = 'restored' then " ~ qgate.stored_ord(gate, 'e.ord') ~ ' end, r.ord)'
     if gate.has.corrections and gate.order_column in gate.content else 'r.ord' %}
@@ -62,11 +64,13 @@
     {{ qgate.as_text("case when r.broken = 1 then '!' || r.fingerprint else '=' || r.row_key end") }} as lane,
     2 * r.seq + r.corrected as step,
     case when r.corrected = 0 then e.entry_id end as entry_id,
-    case when r.corrected = 0 and e.state in ('held', 'in_review') then 2 * e.seq end as open_step,
-    {# An erased row that still fails gets no new entry, which would bring its text back. #}
-    case when r.corrected = 0 and (e.state in ('restored', 'dropped')
-      or r.reasons is not null and (e.state = 'returned' or e.state is null and e.erased_at is not null))
-      then 1 else 0 end as decided,
+    case when r.corrected = 0 and e.state in ('held', 'in_review') then case when {{ rebuilt }} then 2 * r.seq else 2 * e.seq end end as open_step,
+    {# A rebuild knows from its entry when a row that stays out arrived: perhaps after the later batches, whose facts it leaves standing. #}
+    case when not ({{ rebuilt }} and r.corrected = 0 and e.fingerprint is not null
+      and (r.reasons is not null or coalesce(e.state, 'returned') <> 'returned')) then {{ ord }} end as ord_to_beat,
+    case when r.corrected = 0 and e.state in ('restored', 'dropped') then 1 else 0 end as decided,
+    {# A returned row loads once it passes. So does an erased one: a new entry would bring its text back. #}
+    case when r.corrected = 0 and (e.state = 'returned' or e.state is null and e.erased_at is not null) then 1 else 0 end as must_pass,
     coalesce(e.overruled, 0) as overruled,
     case when e.fingerprint is null then 0 else 1 end as had_entry,
     {{ 'case when r.fingerprint in (select fingerprint from ' ~ gate.closed ~ ') then 1 else 0 end' if gate.closed else '0' }} as stays_closed,

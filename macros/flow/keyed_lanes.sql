@@ -7,9 +7,10 @@
 {% macro replayed_lanes(compared, shared) %}
   {% set before = 'order by step range between unbounded preceding and 1 preceding' %}
   {% set spell, earlier_copies = 'partition by lane, fingerprint, head, spell', 'partition by lane, fingerprint ' ~ before %}
+  {% set can_be_held = 'copy = 1 and tied * (overruled + must_pass) = 0' %}
   with ordered as (
     select c.*,
-      case when behind_state = 1 or max(ord) over (partition by lane {{ before }}) > ord then 1 else 0 end as behind,
+      case when behind_state = 1 or max(ord_to_beat) over (partition by lane {{ before }}) > ord then 1 else 0 end as behind,
       case when max(ord) over (partition by lane, step) > ord then 1 else 0 end as beaten,
       min(step) over (partition by lane, fingerprint) as first_step,
       row_number() over (partition by lane, fingerprint, step order by ord desc nulls last, row_index, id) as copy
@@ -33,7 +34,7 @@
   spelled as (
     select c.*,
       case when head = 1 and tied = 1 and corrected = 0 then coalesce(reasons || ',', '') || 'duplicate_key' else reasons end as all_reasons,
-      min(case when tied + overruled < 2 then step end) over ({{ spell }}) as judged_at,
+      min(case when {{ can_be_held }} then step end) over ({{ spell }}) as judged_at,
       case when head = 1 and max(step) over ({{ spell }}) = last_head then 1 else 0 end as lasts,
       min(previous_head) over ({{ spell }}) as before_spell
     from contested c
@@ -42,7 +43,7 @@
   followed as (
     select s.*,
       max(case when head = 1 then step end) over ({{ earlier_copies }}) as own_head,
-      max(case when head = 1 and all_reasons is not null and tied + overruled < 2 then step end) over ({{ earlier_copies }}) as own_bad_head,
+      max(case when head = 1 and all_reasons is not null and {{ can_be_held }} then step end) over ({{ earlier_copies }}) as own_bad_head,
       max(case when head = 1 then before_spell end) over ({{ earlier_copies }}) as before_own_spell
     from spelled s
   ),

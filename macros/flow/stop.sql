@@ -11,6 +11,16 @@
   {{ return(batches | selectattr('stop') | list | length > 0) }}
 {% endmacro %}
 
+{# The batches in parts that each end with a stop at most, to be judged again. #}
+{% macro cut_after_stops(batches) %}
+  {% set parts = [[]] %}
+  {% for batch in batches %}
+    {% do parts[-1].append(batch) %}
+    {% do parts.append([]) if batch.pop('stop', none) %}
+  {% endfor %}
+  {{ return(parts | select | list) }}
+{% endmacro %}
+
 {# Without `batch`, rows seen before count on neither side, so history cannot dilute a bad day. #}
 {% macro judged_count(gate, batch) %}
   {{ return(batch.rows if gate.batch_column else batch.unseen) }}

@@ -62,6 +62,21 @@
   {{ return([qgate.insert(gate.state.arrivals, 'row_key, ord, seq, occurrence', 'select * from ' ~ lost)] if lost else []) }}
 {% endmacro %}
 
+{# Writes that take the order of posted corrections anew, after order_by may have changed. #}
+{% macro reorder_corrections(gate) %}
+  {% set rows = '(select c.qgate_entry_id as entry_id, c.qgate_revision as revision, 0 as seq, ' ~ qgate.stored_raw(gate, 'c')
+    ~ ' from ' ~ gate.state.corrections ~ ' c)' %}
+  {% set orders = qgate.work(gate, 'orders',
+    'select entry_id, revision, max(revision) over (partition by entry_id) as latest, ' ~ qgate.ord_text(gate, 'j.ord') ~ ' as ord from ('
+    ~ qgate.judged(gate, rows, ['entry_id', 'revision']) ~ ') j') %}
+  {% set writes = [qgate.update_from(gate.state.corrections, {'qgate_ord': 'p.ord'}, orders, 't.qgate_entry_id = p.entry_id and t.qgate_revision = p.revision')] %}
+  {% if gate.order_column in gate.content %}
+    {% do writes.append(qgate.update_from(gate.state.entries, {'ord': 'p.ord'},
+      '(select * from ' ~ orders ~ ' where revision = latest and ord is not null)', 't.entry_id = p.entry_id')) %}
+  {% endif %}
+  {{ return(writes) }}
+{% endmacro %}
+
 {# Before a rebuild: the fingerprints whose entries a run has closed, and that are not facts. They get no open entry. #}
 {% macro closed_for_good(gate) %}
   {% set rows -%}

@@ -85,7 +85,8 @@
   {% for column in qgate._state_columns(qgate.state_tables().entries) if column not in stays %}
     {% do values.update({column: 'null'}) %}
   {% endfor %}
-  {% do values.update(row_key="'*'", broken=1) %}
+  {# A restored row's order is its correction's, which is fact data. #}
+  {% do values.update(row_key="'*'", broken=1, ord="case when state = 'restored' then ord end") %}
   {% set listed = 'entry_id in (select entry_id from ' ~ due ~ ')' %}
   {{ return([qgate.delete(gate.state.events, listed), qgate.set_where(gate.state.entries, values, listed)]) }}
 {% endmacro %}

@@ -137,6 +137,7 @@
   {% if gate.key %}
     {% do writes.append(qgate.set_where(gate.state.entries, {'row_key': "'*'", 'broken': 1, 'ord': 'null'}, 'erased_at is not null')) %}
     {% do writes.append(qgate.set_where(gate.state.arrivals, {'ord': 'null'}, 'ord is not null')) %}
+    {% do writes.extend(qgate.reorder_corrections(gate)) if gate.has.corrections %}
     {% do gate.has.update(keyless_entries=gate.has.keyless_entries or gate.retention is not none) %}
   {% endif %}
   {{ return(writes) }}

@@ -25,7 +25,7 @@ class Keyed(Model):
         self.facts = {}
         self.versions = set()
         self.faded = set()
-        """Versions that a gate may forget: their entry is deleted, or a rebuild did not find them."""
+        """Versions that a gate may forget: outdated as they came, deleted, or not found by a rebuild."""
         self.stay_closed, self.opened_before = set(), []
 
     def fact_rows(self):
@@ -53,14 +53,14 @@ class Keyed(Model):
     def entries_of(self, row):
         return [entry for entry in self.entries if entry.identity == self.shape.content(row)]
 
-    def standing(self, row):
+    def standing(self, row, reasons):
         """`decided` or `seen_again`, if the row's entries settle its fate."""
         entries = self.entries_of(row)
         states = {entry.state for entry in entries}
         if states & {"held", "in_review"}:
             return "seen_again"
         gone = "returned" in states or any(entry.erased for entry in entries)
-        return "decided" if states & {"restored", "dropped"} or (gone and self.reasons(row)) else None
+        return "decided" if states & {"restored", "dropped"} or (gone and reasons) else None
 
     def route(self, rows, seq, known=None):
         """`known` is given by a rebuild: the versions on record when the batch first came."""
@@ -72,7 +72,11 @@ class Keyed(Model):
             self._check_for_a_cycle(rows, seq)
         for versions in by_key.values():
             self._route_key(versions, seq, known, routed)
-        self.versions |= {self.version(row, seq) for row in rows}
+        traceless = [
+            row for row in rows if self.is_behind(row, seq, self.versions) and not self.entries_of(row)
+        ]
+        self.faded |= {self.version(row, seq) for row in traceless}
+        self.versions |= {self.version(row, seq) for row in rows if row not in traceless}
         return routed
 
     def _check_for_a_cycle(self, rows, seq):
@@ -108,10 +112,11 @@ class Keyed(Model):
             tied = any(content(peer) != content(row) for peer in peers)
             if tied and row in newest:
                 reasons |= {"duplicate_key"}
-            fits = is_first and row in in_time and not (reasons or tied or settled or self.standing(row))
+            standing = self.standing(row, reasons)
+            fits = is_first and row in in_time and not (reasons or tied or settled or standing)
             settled |= fits
-            if self.standing(row):
-                fate = self.standing(row)
+            if standing:
+                fate = standing
             elif self.is_fact(row):
                 fate = "unchanged"
             elif tied and any(entry.overruled for entry in self.entries_of(row)):
@@ -152,19 +157,25 @@ class Keyed(Model):
         """It reopens nothing, closes no entry that was open, and moves the facts that fail now."""
         self.stay_closed = {entry.identity for entry in self.entries if not self.is_fact(entry.row)}
         self.opened_before = self.open_entries()
-        self.facts, replayed = {}, set()
+        self.facts, replayed, in_source = {}, set(), set()
         corrected = sorted((entry for entry in self.entries if entry.correction), key=lambda entry: entry.seq)
         for batch, rows in batches:
             while corrected and corrected[0].seq < batch.seq:
                 self._replay(corrected.pop(0), replayed)
             earlier = self.entries[: batch.entries_before] if self.shape.batch else []
             on_record = {self.version(entry.row, entry.seq) for entry in earlier if not entry.deleted}
+            stay_out = [
+                row for row in rows if self.standing(row, ()) or (self.entries_of(row) and self.reasons(row))
+            ]
             self.route(rows, batch.seq, replayed | on_record)
-            replayed |= {self.version(row, batch.seq) for row in rows}
+            in_source |= {self.version(row, batch.seq) for row in rows}
+            replayed |= {self.version(row, batch.seq) for row in rows if row not in stay_out}
         for entry in corrected:
             self._replay(entry, replayed)
         self.stay_closed, self.opened_before = set(), []
-        self._keep_only(replayed | {self.version(e.row, e.seq) for e in self.entries if not e.deleted})
+        self._keep_only(
+            replayed | in_source | {self.version(e.row, e.seq) for e in self.entries if not e.deleted}
+        )
 
     def _keep_only(self, versions):
         self.faded |= self.versions - versions

@@ -18,8 +18,8 @@ from .pair import START, Pair
 from .product import Product, spare_dbt_its_chores
 
 QUICK_STEPS = {"sqlite": 250, "duckdb": 60, "postgres": 60}
-DBT_RUNS_EVERY = 100
 SOAK_STEPS = int(os.environ.get("QGATE_SOAK_STEPS", "0"))
+DBT_RUNS_EVERY = 400 if SOAK_STEPS else 100
 SETTINGS = settings(
     max_examples=2,  # The first is always the smallest.
     stateful_step_count=20 if SOAK_STEPS else 10,
@@ -44,7 +44,7 @@ def test_the_product_does_what_the_model_does(consumer, monkeypatch, capsys):
             if pair.is_over:
                 return
             note(f"  {step}{values}")
-            pair.through_dbt = product.dbt_runs * DBT_RUNS_EVERY + DBT_RUNS_EVERY // 4 <= taken.total()
+            pair.through_dbt = product.dbt_runs * DBT_RUNS_EVERY + 25 <= taken.total()
             pair.take(step, *values)
             taken[step] += 1
 

@@ -1,0 +1,115 @@
+"""Short histories that once went wrong. Most were found by the random ones in stateful/."""
+
+import pytest
+from support.orders import ID_FORMAT, QTY_RANGE, deliver, entries, facts, fates, orders
+
+pytestmark = pytest.mark.engines("sqlite")
+REVIEWER = ("--operator", "reviewer")
+
+
+def entry_id(consumer, id, qty):
+    ((found,),) = consumer.sql(
+        f"select qgate_entry_id from fct__qgate_raw where id = '{id}' and qty = '{qty}'"
+    )
+    return found
+
+
+def test_a_full_refresh_reopens_nothing_and_keeps_the_last_good_version(consumer):
+    orders(consumer, order_by="version")
+    deliver(consumer, "d1", "A 99 1", "C 1 1")
+    deliver(consumer, "d2", "A 2 2", "B 2 2", "C 99 2")
+    deliver(consumer, "d3", "C 99 2")
+    consumer.run()
+    deliver(consumer, "d1", "B 99 3")
+    consumer.run()
+    assert (facts(consumer), entries(consumer)) == (
+        ["A 2", "B 2", "C 1"],
+        ["B 99 qty_range", "C 99 qty_range"],
+    )
+
+    consumer.sql("delete from orders where id = 'A' and version = '2'")
+    consumer.run("--full-refresh")
+    assert (facts(consumer), entries(consumer)) == (["B 2", "C 1"], ["B 99 qty_range", "C 99 qty_range"])
+
+
+def test_a_full_refresh_leaves_a_row_held_that_came_again_after_a_late_version(consumer):
+    orders(consumer)
+    deliver(consumer, "d1", "A 99")
+    deliver(consumer, "d2", "B 1")
+    deliver(consumer, "d3", "A 99")
+    consumer.run()
+    deliver(consumer, "d2", "A 2")
+    orders(consumer, create=False, rules=[ID_FORMAT, {**QTY_RANGE, "max": 100}])
+    consumer.run("--full-refresh")
+    assert "A 99" not in facts(consumer)
+    assert entries(consumer) == ["A 99 qty_range"]
+
+
+def test_a_full_refresh_stops_late_rows_while_the_fact_table_is_empty(consumer):
+    orders(consumer, stop={"max_ratio": 0.5, "min_failed": 2})
+    deliver(consumer, "d1", "A 99")
+    consumer.run()
+    deliver(consumer, "d1", "B 99", "C 99")
+    assert "stopped" in consumer.run("--full-refresh", ok=False)
+    assert entries(consumer) == ["A 99 qty_range"]
+
+
+def test_a_returned_duplicate_stays_closed_until_its_rival_is_gone(consumer, tmp_path):
+    orders(consumer, batch=None, ignore=["day"])
+    deliver(consumer, "d1", "A 1", "A 2")
+    consumer.run()
+    consumer.qgate("return", "fct", entry_id(consumer, "A", 1), "-o", tmp_path / "back.csv", *REVIEWER)
+    consumer.run()
+    assert entries(consumer) == ["A 2 duplicate_key"]
+
+    consumer.sql("delete from orders where qty = '2'")
+    consumer.run()
+    assert (facts(consumer), entries(consumer)) == (["A 1"], [])
+
+
+def test_a_corrected_order_counts_in_place_of_the_one_that_came(consumer):
+    orders(consumer, batch=None, ignore=["day"], order_by="version")
+    deliver(consumer, "d1", "A 99 900", "B 1 soon")
+    consumer.run()
+    fixes = f"entry_id,qty,version\n{entry_id(consumer, 'A', 99)},1,1\n{entry_id(consumer, 'B', 1)},1,1\n"
+    consumer.qgate("reinsert", "fct", consumer.write("fixes.csv", fixes), *REVIEWER)
+    deliver(consumer, "d2", "A 2 2", "A 98 3", "B 2 2")
+    consumer.run()
+    assert (facts(consumer), entries(consumer)) == (["A 2", "B 2"], ["A 98 qty_range"])
+
+    orders(consumer, create=False, batch=None, ignore=["day"], order_by="version", keep=["qty"])
+    consumer.run("--full-refresh")
+    assert (facts(consumer), entries(consumer)) == (["A 2", "B 2"], ["A 98 qty_range"])
+
+
+def test_a_version_without_an_order_does_not_let_an_older_one_in(consumer):
+    orders(consumer, order_by="version")
+    for day, row in (("d1", "A 5 5"), ("d2", "A 9"), ("d3", "A 3 3")):
+        deliver(consumer, day, row)
+        consumer.run()
+    assert facts(consumer) == ["A 9"]
+
+
+def test_batches_taken_together_get_the_fates_that_they_would_get_one_by_one(consumer):
+    orders(consumer, order_by="version", stop={"max_ratio": 0.5, "min_failed": 2})
+    deliver(consumer, "d1", "A 99 1", "B 99 1", "C 1 1", "D 1 1")
+    deliver(consumer, "d2", "A 98 2", "B 98 2")
+    deliver(consumer, "d3", "A 99 1", "B 99 1")
+    deliver(consumer, "d4", "A 99 1", "A 2 2")
+    consumer.run(ok=False)
+    assert fates(consumer) == [
+        ("d1", "succeeded", {"quarantined": 2, "loaded": 2}),
+        ("d2", "stopped", {}),
+        ("d3", "succeeded", {"seen_again": 2}),
+        ("d4", "succeeded", {"seen_again": 1, "loaded": 1}),
+    ]
+
+
+def test_a_batch_does_not_stop_because_of_a_stopped_one_before_it(consumer):
+    orders(consumer, stop={"max_ratio": 0.5, "min_failed": 2})
+    deliver(consumer, "d1", "A 99", "B 99", "C 1", "D 1")
+    deliver(consumer, "d2", "A 98", "B 98")
+    deliver(consumer, "d3", "A 99", "B 99", "E 1")
+    consumer.run(ok=False)
+    assert [state for _, state, _ in fates(consumer)] == ["succeeded", "stopped", "succeeded"]
+    assert facts(consumer) == ["C 1", "D 1", "E 1"]
