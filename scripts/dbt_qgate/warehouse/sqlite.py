@@ -1,5 +1,6 @@
 """Equips the SQLite connections that dbt opens."""
 
+import sys
 import time
 from typing import Any
 
@@ -8,6 +9,8 @@ SQLITE_WAIT_SECONDS = 600
 
 def prepare_sqlite() -> None:
     """Give each SQLite connection that dbt opens qgate's functions, patience with locks, and real erasure."""
+    if "dbt.adapters.sqlite" not in sys.modules:
+        return
     from dbt.adapters.exceptions import FailedToConnectError
     from dbt.adapters.sqlite.connections import SQLiteConnectionManager
 
