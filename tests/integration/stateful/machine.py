@@ -61,10 +61,12 @@ class Machine(RuleBasedStateMachine):
             self.take("deliver", each)
         self.take("run")
 
-    @rule(rows=bad_rows, run=often)
-    def deliver_a_bad_day(self, rows, run):
+    @rule(rows=bad_rows, accept=st.sampled_from([None, True, False]))
+    def deliver_a_bad_day(self, rows, accept):
         self.take("deliver", rows)
-        self._then(run)
+        self.take("run")
+        if accept is not None and self.model.waiting():
+            self.take("decide_batch", 0, accept)
 
     @rule(pick=picks, rows=rows_of(QUANTITIES, 0, 2), run=often)
     def resend(self, pick, rows, run):

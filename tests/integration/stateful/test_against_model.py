@@ -21,8 +21,8 @@ QUICK_STEPS = {"sqlite": 250, "duckdb": 60, "postgres": 60}
 SOAK_STEPS = int(os.environ.get("QGATE_SOAK_STEPS", "0"))
 DBT_RUNS_EVERY = 400 if SOAK_STEPS else 100
 SETTINGS = settings(
-    max_examples=2,  # The first is always the smallest.
-    stateful_step_count=20 if SOAK_STEPS else 10,
+    max_examples=2,
+    stateful_step_count=16 if SOAK_STEPS else 8,
     phases=[Phase.generate],
     deadline=None,
     database=None,
@@ -36,8 +36,9 @@ def test_the_product_does_what_the_model_does(consumer, monkeypatch, capsys):
     product, taken = Product(consumer), Counter()
     wanted = SOAK_STEPS or QUICK_STEPS[consumer.engine.name]
 
-    def machine(clock, shape):
+    def machine(clock, shape, examples):
         pair = Pair(product, clock, shape)
+        pair.is_over = next(examples) == 0  # Hypothesis starts with the simplest: one step, over and over.
         note(shape)
 
         def take(step, *values):
@@ -50,13 +51,15 @@ def test_the_product_does_what_the_model_does(consumer, monkeypatch, capsys):
 
         return Machine(pair, take)
 
+    def machines(clock, shape):
+        examples = itertools.count()
+        return lambda: machine(clock, shape, examples)
+
     first = int(os.environ.get("QGATE_SOAK_SEED", "0")) + 3 * list(QUICK_STEPS).index(consumer.engine.name)
     with time_machine.travel(START, tick=False) as clock, contextlib.closing(product.project):
         for number in itertools.takewhile(lambda _: taken.total() < wanted, itertools.count(first)):
             shape = SHAPES[number % len(SHAPES)]
-            run_state_machine_as_test(
-                seed(number)(lambda shape=shape: machine(clock, shape)), settings=SETTINGS
-            )
+            run_state_machine_as_test(seed(number)(machines(clock, shape)), settings=SETTINGS)
 
     assert product.dbt_runs
     if SOAK_STEPS:
