@@ -71,22 +71,6 @@
   {{ return(batches) }}
 {% endmacro %}
 
-{# Corrections and waivers as raw rows, for a rebuild: those of the batches after one number, up to another. #}
-{% macro posted_corrections(gate, after_seq, last_seq) %}
-  {% if gate.has.corrections %}
-    {% set rows %}
-      (select {{ qgate.stored_raw(gate, 'c') }}, c.qgate_seq as seq, c.qgate_fingerprint as posted_fingerprint,
-         c.qgate_occurrence as posted_occurrence, c.qgate_basis as posted_basis, c.qgate_ord as posted_ord
-       from {{ gate.state.corrections }} c
-       where c.qgate_seq > {{ after_seq }} {% if last_seq is not none %} and c.qgate_seq <= {{ last_seq }} {% endif %}
-         and not exists (select 1 from {{ gate.state.corrections }} later
-           where later.qgate_entry_id = c.qgate_entry_id and later.qgate_revision > c.qgate_revision))
-    {% endset %}
-    {{ return(rows) }}
-  {% endif %}
-  {{ return(none) }}
-{% endmacro %}
-
 {% macro outcome(gate, taken, stops, released) %}
   {% set counted = taken | rejectattr('stop') | selectattr('recorded') | list or taken | rejectattr('stop') | list %}
   {% set parts = [] %}

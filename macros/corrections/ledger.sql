@@ -46,7 +46,7 @@
   Corrected alike, they must not take one number: these fingerprints are numbered across batches.
 #}
 {% macro _linked_fingerprints(gate, changed) %}
-  {% if not qgate.rows_of('select 1 as found from ' ~ gate.state.arrivals ~ ' limit 1') %}
+  {% if not qgate.any_rows(gate.state.arrivals) %}
     {{ return(none) }}
   {% endif %}
   {% set kin %}

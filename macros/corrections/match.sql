@@ -84,7 +84,7 @@
 #}
 {% macro _entries_by_key(gate, lines, request) %}
   {% if not gate.key or gate.key_columns | reject('in', request.columns) | list
-     or not qgate.rows_of('select 1 as found from ' ~ lines ~ ' s where entry_id is null limit 1') %}
+     or not qgate.any_rows(lines ~ ' s where entry_id is null') %}
     {{ return(none) }}
   {% endif %}
   {% set values = [] %}

@@ -8,17 +8,13 @@
   {% endif %}
   {% set gate = qgate.open_gate(name, shared) %}
 
-  {% if gate.tables.get(gate.relation.identifier | lower) == 'table' and qgate.rows_of('select 1 as found from ' ~ gate.relation ~ ' limit 1') %}
+  {% if gate.tables.get(gate.relation.identifier | lower) == 'table' and qgate.any_rows(gate.relation) %}
     {% do gate.update(facts=gate.relation) %}
   {% elif gate.meta.has_facts or gate.relation.identifier | lower not in gate.tables %}
     {% do qgate._run_first(gate, 'its fact table was dropped or emptied') %}
   {% endif %}
 
-  {% set roles = [] %}
-  {% for column in gate.label_columns + [gate.order_column] if column %}
-    {% do roles.append([column.name | lower, column.reading, column.optional, column.in_key, column == gate.order_column]) %}
-  {% endfor %}
-  {% if gate.meta.judged_version != gate.version and local_md5(tojson(roles, sort_keys=true)) != gate.meta.roles
+  {% if gate.meta.judged_version != gate.version and qgate.roles_signature(gate) != gate.meta.roles
      or qgate._basis_signature(gate.bases[-1].columns) != qgate._basis_signature(gate.content) %}
     {% do qgate._run_first(gate, 'its key, columns or types have changed since its last run') %}
   {% endif %}

@@ -63,12 +63,6 @@
    {% if versions %} left join {{ versions }} v on v.line = j.line {% endif %})
 {% endmacro %}
 
-{# Most such tables are empty, and then no later query needs to join them. #}
-{% macro work_unless_empty(gate, name, sql, index) %}
-  {% set table = qgate.work(gate, name, sql, index) %}
-  {{ return(table if qgate.rows_of('select 1 as found from ' ~ table ~ ' limit 1') else none) }}
-{% endmacro %}
-
 {# A line for each outcome. An older entry that a posting supersedes needs nothing more from a person. #}
 {% macro reported_outcomes(plan) %}
   select line, entry_id,

@@ -1,4 +1,4 @@
-{# DuckDB's value primitives. #}
+{# DuckDB's primitives, values first. #}
 
 {% macro duckdb__dialect(standard) %}
   {% do return(dict(standard,
@@ -52,3 +52,29 @@
   {% endif %}
   {% do return(none) %}
 {% endmacro %}
+
+
+{# Storage. #}
+
+{# A DuckDB file admits one writing process, and dbt runs a model once within it. #}
+{% macro duckdb__lock(gate, shared) %}{% endmacro %}
+
+{% macro duckdb__describe(sql) %}
+  {% set columns = [] %}
+  {% for row in qgate.rows_of('describe select * from (\n' ~ sql ~ '\n) m') %}
+    {% do columns.append({'name': row.column_name, 'data_type': row.column_type}) %}
+  {% endfor %}
+  {{ return(columns) }}
+{% endmacro %}
+
+
+{# The queue, erasing and reports. #}
+
+{% macro duckdb__scrub(relations) %}
+  {% for database in relations | map(attribute='database') | unique %}
+    {% do adapter.execute('checkpoint ' ~ qgate.quote(database)) %}
+  {% endfor %}
+{% endmacro %}
+
+{# A second creator fails instead of waiting, so a gate's first run heeds the claim too. #}
+{% macro duckdb__lock_creation(gate) %}{% do qgate.claim_creation(gate) %}{% endmacro %}

@@ -1,4 +1,4 @@
-{# SQLite's value primitives. The qgate_* functions are added to each connection by the Python package.
+{# SQLite's primitives, values first. The qgate_* functions are added to each connection by the Python package.
    They take text as a blob, and cost ten times as much as SQLite's own, which are therefore tried first. #}
 
 {% macro sqlite__dialect(standard) %}
@@ -122,3 +122,93 @@
   {% endfor %}
   {% do return(pieces | join) %}
 {% endmacro %}
+
+
+{# Storage. #}
+
+{# A transaction that reads before it writes fails at once on a busy file, so this one starts as a writer, and waits. #}
+{% macro sqlite__lock(gate, shared) %}
+  {% do adapter.execute('commit', auto_begin=true) %}
+  {% do adapter.execute('begin immediate') %}
+  {# The default cache of 2 MB is too small for an index of the facts, and a second thread halves a sort. #}
+  {% for setting in (qgate.quote(gate.relation.schema) ~ '.cache_size = -65536', 'temp.cache_size = -65536', 'threads = 2') %}
+    {% do adapter.execute('pragma ' ~ setting) %}
+  {% endfor %}
+{% endmacro %}
+
+{% macro sqlite__describe(sql) %}
+  {% do adapter.execute('create temporary view qgate_described as select * from (\n' ~ sql ~ '\n)', auto_begin=true) %}
+  {% set columns = qgate.rows_of("select name, type as data_type from pragma_table_info('qgate_described', 'temp')") %}
+  {% do adapter.execute('drop view temp.qgate_described') %}
+  {{ return(columns) }}
+{% endmacro %}
+
+{% macro sqlite__same_type(a, b) %}{{ return(qgate.kind_of(a) == qgate.kind_of(b) != 'decimal') }}{% endmacro %}
+
+{# A column stores any value, so a new declared type changes none. #}
+{% macro sqlite__retyped(expression, type) %}{{ return(expression) }}{% endmacro %}
+
+{% macro sqlite__existing_tables(relation, literals) %}
+  {% if qgate.rows_of('select name from pragma_database_list where name = ' ~ qgate.literal(relation.schema)) %}
+    select name, type as kind from {{ qgate.quote(relation.schema) }}.sqlite_master
+    where name collate nocase in ({{ literals | join(', ') }})
+  {% else %}
+    select 1 where 0
+  {% endif %}
+{% endmacro %}
+
+{% macro sqlite__create_index(beside, table, name, columns) %}
+  {{ return(['create index if not exists ' ~ qgate.quote(beside.schema) ~ '.' ~ qgate.quote(name) ~ ' on ' ~ qgate.quote(table) ~ ' (' ~ columns ~ ')']) }}
+{% endmacro %}
+
+{% macro sqlite__create_work(table, sql, index) %}
+  {{ return(qgate.default__create_work(table, sql, index) + (['create index ' ~ table ~ '_index on ' ~ table ~ ' (' ~ index ~ ')'] if index else [])) }}
+{% endmacro %}
+
+{% macro sqlite__inline_rows(names, rows) -%}
+  (select {% for name in names %}column{{ loop.index }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+   from (values {% for row in rows %}({{ row | join(', ') }}){{ ', ' if not loop.last }}{% endfor %}))
+{%- endmacro %}
+
+{# The column may hold a number or its text, whatever its declared type. #}
+{% macro sqlite__is_one_of(column, type, texts) -%}
+  {% set literals = [] %}
+  {% for text in texts %}
+    {% do literals.append(qgate.literal(text)) %}
+  {% endfor %}
+  {% if qgate.kind_of(type) in ('text', 'integer') and type %}
+    {{ column }} in ({{ literals | join(', ') }})
+  {% else %}
+    {{ column }} in ({{ literals | join(', ') }}, {{ literals | join(' + 0, ') }} + 0) and {{ qgate.as_text(column) }} in ({{ literals | join(', ') }})
+  {% endif %}
+{%- endmacro %}
+
+{% macro sqlite__time_type() %}{{ return('text') }}{% endmacro %}
+
+
+{# The queue, erasing and reports. #}
+
+{% macro sqlite__current_moment() %}{{ return("strftime('%Y-%m-%d %H:%M:%f', 'now')") }}{% endmacro %}
+
+{# SQLite's date functions would round the fraction of a second. #}
+{% macro sqlite__days_before(moment, days) %}
+  {{ return("(datetime(substr({0}, 1, 19), '-{1} days') || substr({0}, 20))".format(moment, days)) }}
+{% endmacro %}
+
+{% macro sqlite__page_clause(limit, offset) %}{{ return('limit ' ~ limit ~ ' offset ' ~ offset) }}{% endmacro %}
+
+{# secure_delete is not enough: a row that once moved between pages may have left a copy behind. #}
+{% macro sqlite__scrub(relations) %}
+  {% for schema in relations | map(attribute='schema') | unique %}
+    {% do adapter.execute('vacuum ' ~ qgate.quote(schema)) %}
+    {% do adapter.execute('pragma ' ~ qgate.quote(schema) ~ '.wal_checkpoint(truncate)') %}
+  {% endfor %}
+{% endmacro %}
+
+{% macro sqlite__report_materialization() %}{{ return('qgate_report') }}{% endmacro %}
+
+{% macro sqlite__join_parts(list) %}cross join json_each('[' || replace(json_quote({{ list }}), ',', '","') || ']') as part{% endmacro %}
+
+{% macro sqlite__utc_day(moment) %}substr({{ moment }}, 1, 10){% endmacro %}
+
+{% macro sqlite__seconds_between(start, end) %}round((julianday({{ end }}) - julianday({{ start }})) * 86400){% endmacro %}

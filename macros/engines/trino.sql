@@ -235,3 +235,21 @@
   {{ return('delete from ' ~ table if snapshot is none else
     'call {}.system.rollback_to_snapshot({}, {}, {})'.format(qgate.quote(catalog), qgate.literal(schema), qgate.literal(name), snapshot)) }}
 {% endmacro %}
+
+
+{# The queue, erasing and reports. #}
+
+{# A second creator fails instead of waiting, so a gate's first run heeds the claim too. #}
+{% macro trino__lock_creation(gate) %}
+  {% do qgate.claim_creation(gate) %}
+  {% do qgate.lock(gate, false) %}
+{% endmacro %}
+
+{# A dead writer's lease stays, so it counts only while statements with its token keep coming, or one of the model's runs. #}
+{% macro trino__run_in_progress(gate) -%}
+  exists (select 1 from system.runtime.queries q
+    cross join (select split_part({{ qgate.table_comment(gate.relation, gate.prefix ~ 'lease') }}, ' ', 2) as token) l
+    where l.token is not null and case when q."end" is null
+      then strpos(q.query, l.token) > 0 or regexp_like(q.query, {{ qgate.literal('"node_id": "model[.][^"]+[.]' ~ gate.name ~ '"') }})
+      else strpos(q.query, l.token) > 0 and q."end" > current_timestamp - interval '30' second end)
+{%- endmacro %}

@@ -77,20 +77,6 @@
   {{ return(writes) }}
 {% endmacro %}
 
-{# Before a rebuild: the fingerprints whose entries a run has closed, and that are not facts. They get no open entry. #}
-{% macro closed_for_good(gate) %}
-  {% set rows -%}
-    (select e.fingerprint as own_fingerprint, e.seq, {{ qgate.stored_raw(gate, 'r') }}
-     from {{ gate.state.entries }} e join {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id
-     where e.state in ('superseded', 'released'))
-  {%- endset %}
-  {% set sql %}
-    select distinct j.own_fingerprint as fingerprint from ({{ qgate.judged(gate, rows, ['own_fingerprint']) }}) j
-    where not {{ qgate.fact_has_row(gate, 'j') }}
-  {% endset %}
-  {{ return(qgate.work_unless_empty(gate, 'closed', sql, 'fingerprint')) }}
-{% endmacro %}
-
 {# The open entries that a newer version closes, as a work table of entry_id, row_key and since; none if there are none. #}
 {% macro superseded_entries(gate, plan) %}
   {% set sql %}
@@ -103,8 +89,7 @@
     having max(case when f.entry_id = e.entry_id and f.keeps_entry = 1 then 1 else 0 end) = 0
       and min(case when {{ qgate.newer('e', 'f') }} then 1 else 0 end) = 0
   {% endset %}
-  {% set table = qgate.work(gate, 'superseded', sql, index='row_key') %}
-  {{ return(table if qgate.any_rows(table) else none) }}
+  {{ return(qgate.work_unless_empty(gate, 'superseded', sql, 'row_key')) }}
 {% endmacro %}
 
 {#

@@ -1,6 +1,6 @@
 {# A view can only read tables that exist, so a report creates the state of a gate that has not run yet. #}
 {% macro create_empty_state(gate) %}
-  {% set claim = qgate._claim_creation(gate) %}
+  {% set claim = qgate.claim_creation(gate) %}
   {% if claim %}
     {% do claim.update(unfinished=true) %}
     {% do qgate.lock_creation(gate) %}
@@ -16,7 +16,7 @@
 
 {# dbt may build a gate and the reports at once. The first thread claims the job in `graph`, which they all share, and
    gets the claim. The others wait until the state is there, and get none. #}
-{% macro _claim_creation(gate) %}
+{% macro claim_creation(gate) %}
   {% set mine = {'thread': thread_id, 'unfinished': false} %}
   {% set claim = graph.setdefault('qgate_creating', {}).setdefault(invocation_id ~ gate.state.meta, mine) %}
   {% set deadline = qgate.now() + modules.datetime.timedelta(minutes=2) %}
@@ -27,11 +27,4 @@
     {% endif %}
   {% endfor %}
   {{ return(claim) }}
-{% endmacro %}
-
-{# These engines fail a second creator instead of making it wait, so a gate's first run heeds the claim too. #}
-{% macro duckdb__lock_creation(gate) %}{% do qgate._claim_creation(gate) %}{% endmacro %}
-{% macro trino__lock_creation(gate) %}
-  {% do qgate._claim_creation(gate) %}
-  {% do qgate.lock(gate, false) %}
 {% endmacro %}

@@ -34,7 +34,6 @@
 {% endmacro %}
 
 {% macro default__report_materialization() %}{{ return('view') }}{% endmacro %}
-{% macro sqlite__report_materialization() %}{{ return('qgate_report') }}{% endmacro %}
 
 {# A SQLite view cannot read another schema. #}
 {% materialization qgate_report, adapter='sqlite' %}

@@ -33,7 +33,7 @@
 {# For a run, before its commit: the batches that it took may hold erased rows that upstream sent again. #}
 {% macro erase_resent_rows(gate, model_sql) %}
   {% set taken = gate.state.batches ~ ' b where b.run = ' ~ gate.run ~ " and (b.decided + b.outdated > 0 or b.state = 'stopped')" %}
-  {% if gate.retention and qgate.rows_of('select 1 as found from ' ~ taken) and qgate.count_entries(gate, 'erased_at is not null', 1) %}
+  {% if gate.retention and qgate.any_rows(taken) and qgate.count_entries(gate, 'erased_at is not null', 1) %}
     {% set sources = qgate.landed_sources(gate) %}
     {% set narrow = 'coalesce(' ~ qgate.as_text('i.' ~ gate.batch_column.quoted) ~ ", '') in (select coalesce(b.batch, '') from " ~ taken ~ ')'
       if gate.batch_column else '1 = 1' %}
@@ -99,12 +99,12 @@
     {% do result.update(landed=result.landed + qgate._delete_landed(gate, source, rows, narrow).landed) %}
   {% endfor %}
   {% set left = qgate.erased_rows(gate, '(select m.*, 0 as qgate_batch, 0 as qgate_row from ' ~ model ~ ')', narrow) %}
-  {{ return(dict(result, problem=unclear if qgate.rows_of('select 1 as found from ' ~ left ~ ' limit 1') else none)) }}
+  {{ return(dict(result, problem=unclear if qgate.any_rows(left) else none)) }}
 {% endmacro %}
 
 {% macro _delete_landed(gate, source, rows, narrow) %}
   {% set erased = qgate.erased_rows(gate, rows, narrow) %}
-  {% if not qgate.rows_of('select 1 as found from ' ~ erased ~ ' limit 1') %}
+  {% if not qgate.any_rows(erased) %}
     {{ return({'landed': 0}) }}
   {% endif %}
   {% set batch, row = qgate.quote('_batch'), qgate.quote('_row') %}

@@ -14,11 +14,7 @@
     {% do writes.append(qgate._adopt_postings(gate)) %}
   {% endif %}
 
-  {% set roles = [] %}
-  {% for column in gate.label_columns + [gate.order_column] if column %}
-    {% do roles.append([column.name | lower, column.reading, column.optional, column.in_key, column == gate.order_column]) %}
-  {% endfor %}
-  {% set roles = local_md5(tojson(roles, sort_keys=true)) %}
+  {% set roles = qgate.roles_signature(gate) %}
   {% if gate.has.entries and meta.roles != roles %}
     {% do writes.extend(qgate._derive_entries_again(gate)) %}
   {% endif %}
@@ -30,6 +26,15 @@
   {% do meta.rule_versions.update({gate.version: dict(meta.rule_versions.get(gate.version, {}), **versions)}) %}
   {% do meta.update(described=gate.described, keyed=keyed, roles=roles) %}
   {% do qgate.apply(gate, writes + qgate.save_meta(gate)) %}
+{% endmacro %}
+
+{# Changes with anything that an entry's key, labels or order were worked out from. #}
+{% macro roles_signature(gate) %}
+  {% set roles = [] %}
+  {% for column in gate.label_columns + [gate.order_column] if column %}
+    {% do roles.append([column.name | lower, column.reading, column.optional, column.in_key, column == gate.order_column]) %}
+  {% endfor %}
+  {{ return(local_md5(tojson(roles, sort_keys=true))) }}
 {% endmacro %}
 
 {% macro _add_raw_columns(gate) %}

@@ -25,6 +25,12 @@
   {{ return(table) }}
 {% endmacro %}
 
+{# The same, or none if it has no rows: then no later query needs to join it. #}
+{% macro work_unless_empty(gate, name, sql, index) %}
+  {% set table = qgate.work(gate, name, sql, index) %}
+  {{ return(table if qgate.any_rows(table) else none) }}
+{% endmacro %}
+
 {% macro drop_work(gate) %}
   {% for table in gate.work %}
     {% do qgate.run_sql(gate, qgate.drop(table, 'table')) %}

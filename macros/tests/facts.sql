@@ -41,7 +41,7 @@
 {# In WITH steps, since SQLite's parser allows little nesting and the judging query needs most of it. #}
 {% macro _rule_breaks(gate, facts, checks) %}
   {% set waived = gate.state.corrections ~ " c where c.qgate_waived <> ''" %}
-  {% set has_waivers = qgate.rows_of('select 1 as found from ' ~ waived ~ ' limit 1') %}
+  {% set has_waivers = qgate.any_rows(waived) %}
   {% set names, waives = [], {} %}
   {% for check in checks %}
     {% do names.append([qgate.literal(check.name), loop.index]) %}
