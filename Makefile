@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint test-trino soak bench bench-trino
 
 demo: .venv/.base
 	$(BIN)/python examples/demo.py
@@ -16,15 +16,28 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/qgate compile --check
 
+test-trino: .venv/.dev
+	.ci/trino --workers 2 $(BIN)/pytest --engines trino tests/integration
+
+soak: .venv/.dev
+	QGATE_SOAK_STEPS=10000 $(BIN)/pytest tests/integration/stateful --engines sqlite
+	QGATE_SOAK_STEPS=1000 .ci/postgres $(BIN)/pytest tests/integration/stateful --engines duckdb,postgres
+	QGATE_TEST_KILLS=23 .ci/postgres $(BIN)/pytest tests/integration/test_faults.py -k killed
+
 bench: .venv/.bench
-	.ci/postgres $(BIN)/python -m benchmarks.routing $(ARGS)
+	for name in routing load reinsert review_queue review thresholds; do \
+	  .ci/postgres $(BIN)/python -m benchmarks.$$name || exit; \
+	done
+
+bench-trino: .venv/.bench
+	QGATE_TRINO_JIT=full QGATE_TRINO_HEAP=4 .ci/trino --workers 2 $(BIN)/python -m benchmarks.trino
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 EXTRAS_base :=
 EXTRAS_dev := [duckdb,postgres,trino,review,dev]
-EXTRAS_bench := [duckdb,postgres,trino,bench]
+EXTRAS_bench := [duckdb,postgres,trino,review,bench]
 
 .venv/.base .venv/.dev .venv/.bench: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$*)'

@@ -6,7 +6,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +17,14 @@ from support.consumer import Consumer, copy_package
 from support.engines import ENGINES
 
 from benchmarks import workload
+
+# A child's peak memory counts that of the process that forked it, so a small one does.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=sys.stderr)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -32,16 +39,12 @@ class Bench(Consumer):
     def command(self, program: str, *args: object) -> Timing:
         """Time a command in a process of its own."""
         environment = {**os.environ, "DBT_SEND_ANONYMOUS_USAGE_STATS": "false", "QGATE_OPERATOR": "reviewer"}
-        with tempfile.TemporaryFile() as output:
-            start = time.perf_counter()
-            argv = [Path(sys.executable).with_name(program), *map(str, args)]
-            process = subprocess.Popen(argv, cwd=self.folder, env=environment, stdout=output, stderr=output)
-            _, status, usage = os.wait4(process.pid, 0)
-            took = time.perf_counter() - start
-            if status:
-                output.seek(0)
-                sys.exit(f"{program} {args} failed:\n{output.read().decode()}")
-        return Timing(took, usage.ru_maxrss / 1024)
+        argv = [sys.executable, "-c", _STOPWATCH, Path(sys.executable).with_name(program), *map(str, args)]
+        done = subprocess.run(argv, cwd=self.folder, env=environment, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"{program} {args} failed:\n{done.stderr}")
+        took, peak = map(float, done.stdout.split())
+        return Timing(took, peak / (1024**2 if sys.platform == "darwin" else 1024))
 
     def timed_run(self, selector: str) -> Timing:
         whole = self.command("dbt", "run", "--select", selector)

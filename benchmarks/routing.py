@@ -1,4 +1,4 @@
-"""Times the gate beside the same routing written by hand. `make bench` runs it; docs/speed.md has the method."""
+"""Times the gate beside the same routing written by hand. docs/speed.md has the method."""
 
 import argparse
 from collections.abc import Iterator
@@ -52,7 +52,8 @@ def history(engine: str, rows: int) -> Iterator[str]:
         load = project.timed_run("gated")
         project.land(5 * rows - 999, 5 * rows + 9000, "2")
         small = project.timed_run("gated")
-        yield f"{5 * rows:,} rows {seconds(load)}, then 10,000 rows {seconds(small)}: {small.models / load.models:.3f}"
+        share = small.models / load.models
+        yield f"{5 * rows:,} rows {seconds(load)}, then 10,000 rows {seconds(small)}: {share:.3f}"
 
 
 def growth(engine: str, rows: int) -> Iterator[str]:
@@ -142,6 +143,13 @@ def main() -> None:
     parser.add_argument("--engines", default="sqlite,duckdb,postgres")
     parser.add_argument("--parts", default=",".join(parts))
     arguments = parser.parse_args()
+    # A machine's first run of each engine compiles the macros, as Python's first import compiles a module.
+    for engine in arguments.engines.split(","):
+        if not ENGINES[engine].unavailable():
+            with bench(engine) as project:
+                for batch in "12":
+                    project.land(1, 1000, batch)
+                    project.timed_run("gated")
     for name in arguments.parts.split(","):
         for engine in arguments.engines.split(",")[: 1 if name == "parse" else None]:
             print(f"\n{name} on {engine}: {ENGINES[engine].unavailable() or parts[name].__doc__}")

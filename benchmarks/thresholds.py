@@ -1,6 +1,6 @@
 """False stops and missed incidents on simulated feeds, for qgate's limits and three common rules of thumb.
 
-python benchmarks/thresholds.py [--seed N] [--feeds N]
+python -m benchmarks.thresholds [--seed N] [--feeds N]
 """
 
 import argparse

@@ -2,7 +2,19 @@
 
 from typing import Any
 
-COLUMNS = ["line_id", "order_id", "sku", "customer", "qty", "unit_price", "order_date", "status", "country", "channel", "note"]
+COLUMNS = [
+    "line_id",
+    "order_id",
+    "sku",
+    "customer",
+    "qty",
+    "unit_price",
+    "order_date",
+    "status",
+    "country",
+    "channel",
+    "note",
+]
 PATTERNS = {"order_id": ("ORD-", 8), "sku": ("SKU-", 5), "customer": ("C", 6)}
 ENUMS = {"status": ["NEW", "PAID", "SHIPPED", "CANCELLED"], "country": ["DE", "FR", "GB", "NO", "US"]}
 RANGES = {"qty": (1, 50), "unit_price": (0, 5000)}
@@ -16,7 +28,8 @@ BAD_VALUES = {
 }
 
 _SERIES = {
-    "sqlite": "(with recursive s(n) as (select {0} union all select n + 1 from s where n < {1}) select n from s)",
+    "sqlite": "(with recursive s(n) as (select {0} union all select n + 1 from s where n < {1}) "
+    "select n from s)",
     "duckdb": "generate_series({0}, {1}) as s(n)",
     "postgres": "generate_series(cast({0} as bigint), {1}) as s(n)",
     "trino": "(select a * 1000 + b as n from unnest(sequence({0} / 1000, {1} / 1000)) x(a), "
@@ -91,9 +104,11 @@ def _conversions(engine: str) -> dict[str, str]:
         month = "(substr(order_date, 1, 8) || '01')::date"
         return {
             "qty": "case when qty ~ '^-?[0-9]{1,18}$' then qty::bigint end",
-            "unit_price": "case when unit_price ~ '^-?[0-9]{1,8}([.][0-9]{1,2})?$' then unit_price::numeric(10,2) end",
+            "unit_price": "case when unit_price ~ '^-?[0-9]{1,8}([.][0-9]{1,2})?$' "
+            "then unit_price::numeric(10,2) end",
             "order_date": "case when order_date ~ '^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])$' then "
-            f"case when {day} <= 28 or extract(day from {month} + ({day} - 1)) = {day} then order_date::date end end",
+            f"case when {day} <= 28 or extract(day from {month} + ({day} - 1)) = {day} "
+            "then order_date::date end end",
         }
     types = {**TYPES, "qty": "bigint"}
     return {column: f"try_cast({column} as {kind})" for column, kind in types.items()}
@@ -144,5 +159,6 @@ def models(engine: str, keyed: bool = True, columns: list[str] = COLUMNS) -> dic
         "hand_flagged": "{{ config(materialized='table') }}\n"
         f"select c.*, {reasons} as reasons from (select s.*, {values} from (select * from {latest}) s) c",
         "hand_facts": f"{incremental}select {typed}, _batch from {flagged} where reasons = ''",
-        "hand_quarantine": f"{incremental}select {', '.join(columns)}, reasons from {flagged} where reasons <> ''",
+        "hand_quarantine": f"{incremental}select {', '.join(columns)}, reasons "
+        f"from {flagged} where reasons <> ''",
     }

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import yaml
 from click.testing import CliRunner
-
 from dbt_qgate.cli import main
 from dbt_qgate.warehouse import Project
 
