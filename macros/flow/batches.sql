@@ -62,7 +62,7 @@
 
 {# Every batch that was routed before, as it was seen then, and the new ones unless the run has `caught_up`. #}
 {% macro batches_to_rebuild(gate, source, caught_up) %}
-  {% do gate.update(rebuilding=true) %}
+  {% do gate.update(rebuilding=true, settled_take=gate.last_take if caught_up else 0) %}
   {% set batches = [] %}
   {% for batch in qgate._with_records(gate, source) %}
     {% if batch.first_take or caught_up and not gate.batch_column %}

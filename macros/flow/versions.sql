@@ -83,7 +83,9 @@
     select e.entry_id, e.row_key, e.since
     from (select entry_id, row_key, since, seq, {{ qgate.stored_ord(gate, 'ord') }} as ord
           from {{ gate.state.entries }} e
-          where row_key in (select row_key from {{ plan.fates }}) and is_open + 0 = 1 and broken = 0) e
+          where row_key in (select row_key from {{ plan.fates }}) and is_open + 0 = 1 and broken = 0
+            {# A rebuild brings no new version, so it closes only entries of its own. #}
+            {% if gate.settled_take %} and take > {{ gate.settled_take }} {% endif %}) e
     join {{ plan.fates }} f on f.row_key = e.row_key and f.newest = 1
     group by e.entry_id, e.row_key, e.since
     having max(case when f.entry_id = e.entry_id and f.keeps_entry = 1 then 1 else 0 end) = 0

@@ -45,6 +45,17 @@ def test_a_full_refresh_leaves_a_row_held_that_came_again_after_a_late_version(c
     assert entries(consumer) == ["A 99 qty_range"]
 
 
+def test_a_full_refresh_does_not_close_an_entry_for_an_outdated_row(consumer):
+    orders(consumer, batch=None, ignore=["day"], order_by="version")
+    deliver(consumer, "d1", "A 99 4", "A 1 soon", "A 7 1")
+    consumer.run()
+    held = entries(consumer)
+    consumer.sql("delete from orders where qty <> '7'")
+    consumer.run("--full-refresh")
+    assert len(held) == 2
+    assert entries(consumer) == held
+
+
 def test_a_full_refresh_stops_late_rows_while_the_fact_table_is_empty(consumer):
     orders(consumer, stop={"max_ratio": 0.5, "min_failed": 2})
     deliver(consumer, "d1", "A 99")
