@@ -1,9 +1,7 @@
 """The real gate, with steps that are cheap enough to take thousands of."""
 
 import contextlib
-import functools
 
-import parsedatetime
 from dbt_qgate import api, corrections, entries, retention
 from dbt_qgate.compiler import gate_spec
 from dbt_qgate.entries import Selection
@@ -17,9 +15,8 @@ COLUMNS = ", ".join(Row._fields)
 
 
 def spare_dbt_its_chores(monkeypatch):
-    """For each statement dbt builds log events and date parsers, which is half the cost of a step."""
+    """For each statement dbt builds log events, which is much of the cost of a step."""
     monkeypatch.setattr("dbt.adapters.sql.connections.fire_event", lambda event: None)
-    monkeypatch.setattr("parsedatetime.Constants", functools.cache(parsedatetime.Constants))
 
 
 class OpenProject(api.Project):
