@@ -100,7 +100,8 @@
 #}
 {% macro log_arrivals(gate, plan, batches) %}
   {% set table = gate.state.arrivals %}
-  {% set recorded = batches | selectattr('recorded') | list %}
+  {# A rebuild may find a row in an earlier batch than the one that it was loaded from. #}
+  {% set recorded = batches if gate.key else batches | selectattr('recorded') | list %}
   {% set traceless = "fate in ('unchanged', 'seen_again', 'decided')" %}
   {% set traceless_count = recorded | sum(attribute='counts.unchanged') + recorded | sum(attribute='counts.seen_again')
     + recorded | sum(attribute='counts.decided') %}
@@ -115,7 +116,7 @@
     {% endset %}
   {% elif gate.batch_column or qgate.order_is_ignored(gate) %}
     {% set sql %}
-      select row_key, {{ qgate.ord_text(gate, 'ord') }}, seq, 1 from {{ plan.fates }} f
+      select row_key, {{ qgate.ord_text(gate, 'ord') }} as ord, seq, 1 as occurrence from {{ plan.fates }} f
       where {{ traceless }} and head = 1 and row_key is not null
       {% if plan.compared %}
         union all
@@ -132,6 +133,7 @@
   {% else %}
     {{ return([]) }}
   {% endif %}
+  {% set sql = 'select row_key, ord, max(seq), 1 from (' ~ sql ~ ') a group by row_key, ord' if gate.key and gate.rebuilding else sql %}
   {% set writes = [qgate.insert(table, 'row_key, ord, seq, occurrence', sql)] %}
 
   {# A feed of full snapshots would grow this table without end, so now and then only each key's latest stays. #}

@@ -56,6 +56,19 @@ def test_a_full_refresh_does_not_close_an_entry_for_an_outdated_row(consumer):
     assert entries(consumer) == held
 
 
+def test_a_full_refresh_remembers_the_latest_batch_that_a_row_came_in(consumer):
+    orders(consumer)
+    deliver(consumer, "d1", "B 1")
+    deliver(consumer, "d2", "C 1")
+    deliver(consumer, "d3", "A 1")
+    consumer.run()
+    deliver(consumer, "d1", "A 1")
+    consumer.run("--full-refresh")
+    deliver(consumer, "d2", "A 2")
+    consumer.run()
+    assert facts(consumer) == ["A 1", "B 1", "C 1"]
+
+
 def test_a_full_refresh_stops_late_rows_while_the_fact_table_is_empty(consumer):
     orders(consumer, stop={"max_ratio": 0.5, "min_failed": 2})
     deliver(consumer, "d1", "A 99")
