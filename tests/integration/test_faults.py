@@ -15,6 +15,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from dbt.adapters.sql import SQLConnectionManager
 from dbt_qgate import corrections, retention
 from support.contents import contents, restorer
 from support.orders import ID_FORMAT, QTY_RANGE, deliver, entries, facts, fates, orders, status
@@ -191,14 +192,14 @@ def test_a_full_disk(consumer, monkeypatch):
     assert [state for _, state, _ in fates(consumer)] == ["succeeded", "failed", "succeeded"]
 
 
-def overlap(first, second):
-    """Start `second` while `first` is amid its writes, and let both end."""
-    writing, started = FORK.Event(), FORK.Event()
+def overlap(consumer, first, second):
+    """Hold `first` amid its writes until `second` asks for the lock, and let both end."""
+    writing, asking = FORK.Event(), FORK.Event()
 
     def hold_on(sql):
         if "insert into" in sql and '"fct" (' in sql and not writing.is_set():
             writing.set()
-            started.wait(PATIENCE_SECONDS)
+            assert asking.wait(PATIENCE_SECONDS)
             time.sleep(0.5)
 
     def leader():
@@ -206,10 +207,16 @@ def overlap(first, second):
             first()
 
     def follower():
-        from dbt.adapters.base.connections import BaseConnectionManager as Manager
+        # On DuckDB, to connect is to ask for the lock.
+        step = "set_connection_name" if consumer.engine.name == "duckdb" else "add_query"
+        plain = getattr(SQLConnectionManager, step)
 
-        connect = Manager.set_connection_name
-        Manager.set_connection_name = lambda *args: started.set() or connect(*args)
+        def watched(manager, sql=None, *args, **kwargs):
+            if step != "add_query" or "begin immediate" in sql or "lock table" in sql:
+                asking.set()
+            return plain(manager, sql, *args, **kwargs)
+
+        setattr(SQLConnectionManager, step, watched)
         second()
 
     with forked(leader) as leading:
@@ -222,16 +229,17 @@ def test_runs_and_reinsertions_at_once_take_turns(consumer):
     orders(consumer, key=None)
     deliver(consumer, "d1", *lines(0, 30))
     consumer.project.dbt("parse")
-    overlap(lambda: run(consumer), lambda: run(consumer))
+    overlap(consumer, lambda: run(consumer), lambda: run(consumer))
     assert fates(consumer) == [("d1", "succeeded", {"quarantined": 3, "loaded": 27})]
 
     file = save(consumer, [{**row, "qty": "7"} for row in exported(consumer)])
     deliver(consumer, "d2", *lines(0, 40))
-    overlap(lambda: consumer.qgate("reinsert", "fct", file, *WHO), lambda: run(consumer))
+    overlap(consumer, lambda: consumer.qgate("reinsert", "fct", file, *WHO), lambda: run(consumer))
     assert fates(consumer)[1][2] == {"decided": 3, "unchanged": 27, "quarantined": 1, "loaded": 9}
 
     file = save(consumer, [{**row, "qty": "7"} for row in exported(consumer)])
     overlap(
+        consumer,
         lambda: consumer.dbt("run", "--select", "fct", "--full-refresh"),
         lambda: consumer.qgate("reinsert", "fct", file, *WHO),
     )
