@@ -85,6 +85,10 @@
       ~ 'add `order_by` or `batch` to the gate in expectations.yml.', info=true) %}
     {% do parts.append('duplicate_key: add order_by or batch if these are versions') %}
   {% endif %}
+  {% for batch in gate.resent_rejects %}
+    {% do parts.append('rejected batch' ~ qgate.batch_argument(batch) ~ ' has changed, and stays out; to take it: qgate accept '
+      ~ gate.name ~ (qgate.batch_argument(batch) or " ''")) %}
+  {% endfor %}
   {% set messages = [] %}
   {% for batch in stops %}
     {% do messages.append(qgate.stop_message(gate, batch)) %}

@@ -33,6 +33,15 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("engine_name", [name for name in names if not only or name in only.args])
 
 
+def pytest_collection_modifyitems(items):
+    """A test that applies to none of the chosen engines is left out, so that each skip matters."""
+    items[:] = [
+        item
+        for item in items
+        if "engine_name" not in item.fixturenames or item.callspec.params["engine_name"] in ENGINES
+    ]
+
+
 @pytest.fixture(scope="session")
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("qgate")

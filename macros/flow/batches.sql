@@ -55,6 +55,8 @@
   {% for batch in qgate._with_records(gate, source) if batch.waiting or batch.resized %}
     {% if batch.waiting or not batch.previous or batch.first_take %}
       {% do batches.append(batch) %}
+    {% else %}
+      {% do gate.setdefault('resent_rejects', []).append(batch) %}
     {% endif %}
   {% endfor %}
   {{ return(qgate._number_takes(gate, batches)) }}

@@ -60,13 +60,19 @@
   {{ return(stops) }}
 {% endmacro %}
 
+{# A batch's value as it is typed in a shell, after a space. Empty for NULL. #}
+{% macro batch_argument(batch) %}
+  {% set plain = batch.batch is not none and modules.re.fullmatch('\\w[\\w.:+-]*', batch.batch) %}
+  {% set word = '' if batch.batch is none else ' ' ~ (batch.batch if plain else "'" ~ batch.batch.replace("'", "'\\''") ~ "'") %}
+  {{ return(word) }}
+{% endmacro %}
+
 {% macro stop_message(gate, batch) %}
   {% set top = [] %}
   {% for reason, count in (batch.reasons.items() | list)[:5] %}
     {% do top.append('{} {:,}'.format(reason, count)) %}
   {% endfor %}
-  {% set plain = batch.batch is not none and modules.re.fullmatch('\\w[\\w.:+-]*', batch.batch) %}
-  {% set word = '' if batch.batch is none else ' ' ~ (batch.batch if plain else "'" ~ batch.batch.replace("'", "'\\''") ~ "'") %}
+  {% set word = qgate.batch_argument(batch) %}
   {{ return([
     gate.name ~ ': ' ~ ('batch' ~ word if word else 'the batch') ~ ' stopped; nothing ' ~ ('new ' if batch.first_take else '') ~ 'from it was loaded.',
     '  ' ~ batch.stop ~ (': ' ~ top | join(', ') if top else ''),

@@ -41,6 +41,10 @@
 
 {# `meta` comes last: where a kill can interrupt this, its row says that the rest is there. #}
 {% macro create_state(gate) %}
+  {# Another creator may have had the lock first. Even `if not exists` locks tables, and could deadlock with its run. #}
+  {% if qgate.read_meta(gate) %}
+    {{ return(none) }}
+  {% endif %}
   {% set statements = [] %}
   {% for name, table in qgate.state_tables().items() | reverse %}
     {% do statements.append(qgate.create_table(gate.state[name], qgate._state_columns(table))) %}

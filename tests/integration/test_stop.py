@@ -58,6 +58,11 @@ def test_a_rejected_batch_stays_out_and_the_same_bad_rows_stop_again(consumer):
         assert facts(consumer) == ["A 1", "B 9", "C 1"]
     assert status(consumer)["data_state"] == "clean"
 
+    consumer.sql("update orders set qty = '2' where day = 'd1'")
+    assert "has changed, and stays out; to take it: qgate accept fct d1" in consumer.run()
+    consumer.qgate("accept", "fct", "d1", *REVIEWER)
+    assert facts(consumer) == ["A 1", "B 9", "C 1", "D 2"]
+
 
 @pytest.mark.parametrize("key", [["id"], None])
 def test_without_batch_history_cannot_dilute_and_rejected_rows_stay_out(consumer, key):

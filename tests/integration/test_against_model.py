@@ -12,10 +12,9 @@ import pytest
 import time_machine
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
-
-from .machine import SHAPES, Machine
-from .pair import START, Pair
-from .product import Product, spare_dbt_its_chores
+from support.stateful.machine import SHAPES, Machine
+from support.stateful.pair import START, Pair
+from support.stateful.product import Product, spare_dbt_its_chores
 
 QUICK_STEPS = {"sqlite": 250, "duckdb": 60, "postgres": 60}
 SOAK_STEPS = int(os.environ.get("QGATE_SOAK_STEPS", "0"))
