@@ -28,7 +28,9 @@ def route(engine: Any) -> float:
     with contextlib.closing(_connect(engine)) as connection:
         cursor = connection.cursor()
         cursor.execute(query)
-        lines = pl.DataFrame(cursor.fetch_arrow_table())
+        lines = pl.DataFrame(
+            cursor.to_arrow_table() if engine.name == "duckdb" else cursor.fetch_arrow_table()
+        )
         dated = lines.with_columns(pl.col("order_date").str.to_date("%Y-%m-%d", strict=False))
         good, failure = Lines.filter(dated, cast=True)
         if engine.name == "sqlite":
