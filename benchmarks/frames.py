@@ -27,10 +27,11 @@ def route(engine: Any) -> float:
     query = f"select {', '.join(COLUMNS)} from lines"
     with contextlib.closing(_connect(engine)) as connection:
         cursor = connection.cursor()
-        cursor.execute(query)
-        lines = pl.DataFrame(
-            cursor.to_arrow_table() if engine.name == "duckdb" else cursor.fetch_arrow_table()
-        )
+        if engine.name == "duckdb":
+            lines = pl.DataFrame(connection.sql(query).to_arrow_table())
+        else:
+            cursor.execute(query)
+            lines = pl.DataFrame(cursor.fetch_arrow_table())
         dated = lines.with_columns(pl.col("order_date").str.to_date("%Y-%m-%d", strict=False))
         good, failure = Lines.filter(dated, cast=True)
         if engine.name == "sqlite":

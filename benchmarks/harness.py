@@ -47,6 +47,8 @@ class Bench(Consumer):
         return Timing(took, peak / (1024**2 if sys.platform == "darwin" else 1024))
 
     def timed_run(self, selector: str) -> Timing:
+        if not (self.folder / "target" / "partial_parse.msgpack").exists():
+            self.command("dbt", "parse")  # Or whichever contender goes first would pay for it.
         whole = self.command("dbt", "run", "--select", selector)
         results = json.loads((self.folder / "target" / "run_results.json").read_text())["results"]
         return Timing(whole.process, whole.megabytes, sum(result["execution_time"] for result in results))

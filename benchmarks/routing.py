@@ -33,7 +33,6 @@ def contest(engine: str, rows: int) -> Iterator[str]:
     with bench(engine) as project:
         for batch, title in (("1", "first load"), ("2", "delivered again")):
             project.land(1, rows, batch)
-            project.command("dbt", "parse")
             ours = project.timed_run("gated")
             yield f"{title}: qgate {seconds(ours)}"
             yield "  " + against("by hand", project.timed_run(BY_HAND), ours)

@@ -54,7 +54,6 @@ def contest(rows: int, keyed: bool) -> Iterator[str]:
     with bench("trino", **({} if keyed else {"key": None})) as project:
         for batch, title in (("1", "first load"), ("2", "delivered again"))[: 1 + keyed]:
             project.land(1, rows, batch)
-            project.command("dbt", "parse")
             with work_by_node(project) as nodes:
                 ours = project.timed_run("gated")
             yield f"{title}: qgate {seconds(ours)}"

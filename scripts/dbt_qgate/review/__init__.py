@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from dbt_qgate.errors import InputError
 
 if find_spec("flask") is None:
-    raise InputError("the review page needs Flask. Install it with: pip install 'dbt-qgate[review]'")
+    raise InputError("the review page needs the extra dbt-qgate[review]. Add it with: pip install flask")
 
 from dbt_qgate.review.app import create_app
 from dbt_qgate.review.server import ReviewServer, review_server
