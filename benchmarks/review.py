@@ -10,6 +10,7 @@ from dbt_qgate.output import print_table
 from dbt_qgate.review import create_app
 from dbt_qgate.review.queue import PAGE_SIZE
 
+from benchmarks import workload
 from benchmarks.harness import Bench, bench
 from benchmarks.review_queue import milliseconds
 
@@ -17,11 +18,9 @@ SHORT = 100
 
 
 def quarantine(project: Bench, first: int, last: int) -> None:
-    project.sql(
-        f"insert into notes with recursive n(i) as "
-        f"(select {first} union all select i + 1 from n where i < {last}) "
-        f"select '{first}', 'A' || i, 'shop' || (i / 1000), 'many' from n"
-    )
+    numbers = workload.SERIES[project.engine.name].format(first, last)
+    shop = "'shop' || cast(n - n % 1000 as text)"
+    project.sql(f"insert into notes select '{first}', 'A' || cast(n as text), {shop}, 'many' from {numbers}")
     project.dbt("run", "--select", "fct")
     assert project.count("fct__qgate_entries") == last
 

@@ -27,7 +27,7 @@ BAD_VALUES = {
     "sku": "SKU-1",
 }
 
-_SERIES = {
+SERIES = {
     "sqlite": "(with recursive s(n) as (select {0} union all select n + 1 from s where n < {1}) "
     "select n from s)",
     "duckdb": "generate_series({0}, {1}) as s(n)",
@@ -87,7 +87,7 @@ def lines(engine: str, first: int, last: int, batch: str = "1", bad_percent: int
     text = "varchar" if engine == "trino" else "text"
     selected = ", ".join(f"cast({sql} as {text}) as {name}" for name, sql in values.items())
     selected = selected.replace("as varchar", f"as {text}")
-    return f"select {selected}, cast({batch} as integer) as _batch from {_SERIES[engine].format(first, last)}"
+    return f"select {selected}, cast({batch} as integer) as _batch from {SERIES[engine].format(first, last)}"
 
 
 def _conversions(engine: str) -> dict[str, str]:

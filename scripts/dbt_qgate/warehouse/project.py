@@ -92,6 +92,8 @@ class Project:
                 yield session
 
     def _full_session(self) -> Session:
+        from unittest import mock
+
         from dbt.adapters.factory import get_adapter, register_adapter, reset_adapters
         from dbt.context.providers import generate_runtime_macro_context
         from dbt.flags import set_flags
@@ -102,7 +104,12 @@ class Project:
         set_invocation_context(os.environ)
         set_flags(parsed.flags)
         reset_adapters()
-        register_adapter(parsed.config, get_mp_context())
+        # An adapter walks the call stack to label each of its flags: seconds, under `python -m`.
+        with mock.patch(
+            "dbt_common.behavior_flags.BehaviorFlagRendered._default_source", create=True
+        ) as label:
+            label.return_value = "dbt"
+            register_adapter(parsed.config, get_mp_context())
         adapter = get_adapter(parsed.config)
         adapter.set_macro_resolver(parsed.manifest)
         adapter.set_macro_context_generator(generate_runtime_macro_context)
