@@ -105,7 +105,8 @@ def _decide(
         waiting = session.query(f"select * from {session.call('waiting_batches', gate)} b order by seq")
         if decision == "accepted" and batch is not None:  # Upstream may resend under the rejected value.
             whole = "state = 'rejected' and first_take is null and batched_by is not null"
-            waiting += session.query(f"select * from {session.call('latest_batches', gate)} b where {whole}")
+            rejected = session.query(f"select * from {session.call('latest_batches', gate)} b where {whole}")
+            waiting += [record for record in rejected if (record["batch"] or "") == batch]
         if not waiting:
             raise RefusedError(f"{name} has no stopped batch. See its history with: qgate runs {name}")
         chosen = [record for record in waiting if batch is None or (record["batch"] or "") == batch]
