@@ -2,7 +2,7 @@
 {% macro count_fates(gate, plan, batches) %}
   {% set by_seq = {} %}
   {% for batch in batches %}
-    {% do batch.update(counts=dict.fromkeys(qgate.fates(), 0), failed=0, unseen=0, doubtful=0, changed=0, reasons={}, warnings={}) %}
+    {% do batch.update(counts=dict.fromkeys(qgate.fates(), 0), failed=0, unseen=0, doubtful=0, changed=0, entries=0, reasons={}, warnings={}) %}
     {% do by_seq.update({batch.seq: batch}) %}
   {% endfor %}
   {% do plan.update(posts=0, entries=0, passing=0, unordered=0, plain_count=0) %}
@@ -26,7 +26,8 @@
       {% do batch.update(changed=row.total | int) %}
     {% elif not row.corrected %}
       {% do batch.counts.update({row.fate: row.total | int}) %}
-      {% do batch.update(doubtful=batch.doubtful + row.total | int, failed=batch.failed + row.failed | int, unseen=batch.unseen + row.unseen | int) %}
+      {% do batch.update(doubtful=batch.doubtful + row.total | int, failed=batch.failed + row.failed | int,
+        unseen=batch.unseen + row.unseen | int, entries=batch.entries + row.entries | int) %}
     {% endif %}
   {% endfor %}
 

@@ -16,7 +16,7 @@
   {% set sql %}
     select j.entry_id, {{ qgate.numbered(gate.columns, 'j.v') | join(', ') }},
       case when j.reasons is null then 1 else 0 end as passes, j.would_pass,
-      case when j.reasons is null and {{ qgate._held_under_todays_rules(gate) ~ ' and not ' ~ qgate._has_newer_entry(gate) if gate.key else '1 = 0' }}
+      case when j.reasons is null and {{ qgate._held_under_todays_rules(gate) ~ ' and not ' ~ qgate._has_rival(gate) if gate.key else '1 = 0' }}
         then 1 else 0 end as released
     from ({{ qgate.judged(gate, held, ['entry_id', 'held_for', 'rules_version', 'would_pass', 'own_key', 'own_ord', 'own_seq']) }}) j
     where j.reasons is null or j.would_pass = 1
@@ -40,12 +40,12 @@
   {{ return(counts.released | int) }}
 {% endmacro %}
 
-{# A rebuild can move a fact to the quarantine beside the entry of a newer version that the source no longer has. #}
-{% macro _has_newer_entry(gate) -%}
+{# Another open entry of its key that is not older: a row that came beside it, or one that a rebuild found. #}
+{% macro _has_rival(gate) -%}
   {%- set theirs, own = qgate.stored_ord(gate, 'n.ord'), qgate.stored_ord(gate, 'j.own_ord') -%}
   exists (select 1 from {{ gate.state.entries }} n
-    where n.row_key = j.own_key and n.is_open + 0 = 1 and n.broken = 0 and not {{ qgate.has_reason('n.reasons', 'duplicate_key') }}
-      and case when {{ theirs }} <> {{ own }} then {{ theirs }} > {{ own }} else n.seq > j.own_seq end)
+    where n.row_key = j.own_key and n.is_open + 0 = 1 and n.broken = 0 and n.entry_id <> j.entry_id
+      and case when {{ theirs }} <> {{ own }} then {{ theirs }} > {{ own }} else n.seq >= j.own_seq end)
 {%- endmacro %}
 
 {# Whether each rule that an entry failed is still as it was then. #}

@@ -26,7 +26,7 @@
     case when held = 1 and head = 1 and lasts = 1 then 1 else 0 end as keeps_entry,
     case when fate = 'loaded' and step = {{ in_lane.format("case when fate = 'loaded' then step end") }} then 1 else 0 end as posts,
     case
-      when fate = 'quarantined' and lasts = 1 then 'held'
+      when fate = 'quarantined' and lasts = 1 and outranked = 0 then 'held'
       when fate = 'quarantined' or fate = 'outdated' and all_reasons is not null and copy = 1 and first_sight = 1 then 'superseded'
     end as entry_state,
     1 - {{ in_lane.format("case when head = 1 and fate in ('loaded', 'unchanged', 'decided') then 1 else 0 end") }} as inherits,
@@ -44,7 +44,9 @@
         when tied = 1 and overruled = 1 then 'outdated'
         when again = 1 then 'seen_again'
         when written = 1 then 'loaded'
-        when head = 1 and copy = 1 and all_reasons is not null and stays_closed = 0 then 'quarantined'
+        {# A rebuild gives a row a second entry only to hold what was a fact. #}
+        when rebuilt * had_entry = 1 and (lasts = 0 or stays_closed + outranked > 0) then 'outdated'
+        when head = 1 and copy = 1 and all_reasons is not null then 'quarantined'
         else 'outdated'
       end as fate,
       case when had_entry = 0 and step = first_step then 1 else 0 end as first_sight
@@ -65,9 +67,10 @@
     2 * r.seq + r.corrected as step,
     case when r.corrected = 0 then e.entry_id end as entry_id,
     case when r.corrected = 0 and e.state in ('held', 'in_review') then case when {{ rebuilt }} then 2 * r.seq else 2 * e.seq end end as open_step,
-    {# A rebuild knows from its entry when a row that stays out arrived: perhaps after the later batches, whose facts it leaves standing. #}
-    case when not ({{ rebuilt }} and r.corrected = 0 and e.fingerprint is not null
-      and (r.reasons is not null or coalesce(e.state, 'returned') <> 'returned')) then {{ ord }} end as ord_to_beat,
+    case when {{ rebuilt }} then 1 else 0 end as rebuilt,
+    {# A run's entry tells a rebuild when a row that stays out arrived: perhaps after the later batches, whose facts stand. #}
+    case when {{ rebuilt }} and r.corrected = 0 and (e.kept_out = 1 or e.from_run = 1 and r.reasons is not null)
+      then null else {{ ord }} end as ord_to_beat,
     case when r.corrected = 0 and e.state in ('restored', 'dropped') then 1 else 0 end as decided,
     {# A returned row loads once it passes. So does an erased one: a new entry would bring its text back. #}
     case when r.corrected = 0 and (e.state = 'returned' or e.state is null and e.erased_at is not null) then 1 else 0 end as must_pass,
@@ -75,6 +78,10 @@
     case when e.fingerprint is null then 0 else 1 end as had_entry,
     {{ 'case when r.fingerprint in (select fingerprint from ' ~ gate.closed ~ ') then 1 else 0 end' if gate.closed else '0' }} as stays_closed,
     case when {{ qgate.fact_has_row(gate, 'r') }} then 1 else 0 end as in_facts,
+    {% if known and gate.rebuilding %}
+    case when {{ rebuilt }} and r.broken = 0 and exists (
+      select 1 from {{ known }} k where k.row_key = r.row_key and k.take > 0 and k.ord > {{ ord }}) then 1 else 0 end
+    {% else %} 0 {% endif %} as outranked,
     {% if known %}
     case when r.broken = 0 and r.corrected = 0 and exists (
       select 1 from {{ known }} k
@@ -88,7 +95,10 @@
 {# A fingerprint has at most one entry that is open or decided, beside any number that a run closed. #}
 {% macro _entries_by_fingerprint(gate, rows) -%}
   {% set standing = "state not in ('superseded', 'released')" %}
+  {% set from_run = 'coalesce(take, 0) not in (' ~ gate.meta.rebuild_takes | join(', ') ~ ')' if gate.rebuilding and gate.meta.rebuild_takes else '1 = 1' %}
   (select fingerprint, max(overruled) as overruled, max(erased_at) as erased_at,
+     max(case when {{ from_run }} then 1 else 0 end) as from_run,
+     max(case when {{ from_run }} and {{ standing }} and state <> 'returned' then 1 else 0 end) as kept_out,
      {%- for column in ('entry_id', 'state', 'seq', 'ord') %} max(case when {{ standing }} then {{ column }} end) as {{ column }}{{ ',' if not loop.last }}{% endfor %}
    from {{ gate.state.entries }} e
    where {% if gate.has.entries %}fingerprint in (select fingerprint from {{ rows }}){% else %}1 = 0{% endif %}

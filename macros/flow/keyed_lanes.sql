@@ -69,9 +69,12 @@
   replayed as (
     select c.*,
       max(case when written = 1 then step end) over (partition by lane {{ before }}) as key_written,
-      max(case when written = 1 then step end) over ({{ earlier_copies }}) as row_written
+      max(case when written = 1 then step end) over ({{ earlier_copies }}) as row_written,
+      max(case when written = 1 then fingerprint end) over (partition by lane, step) as written_now
     from chosen c
   )
-  select r.*, case when key_written = row_written or key_written is null and in_facts = 1 then 1 else 0 end as as_written
+  {# The facts have the row, unless it is a head that fails and a good row of its batch takes its place. #}
+  select r.*, case when head = 1 and written_now <> fingerprint then 0
+    when key_written = row_written or key_written is null and in_facts = 1 then 1 else 0 end as as_written
   from replayed r
 {% endmacro %}

@@ -58,6 +58,9 @@
   {% endfor %}
   {% set event = {'entry_id': 'n.entry_id', 'happened_at': gate.now, 'action': "'quarantined'", 'state': 'p.entry_state', 'run': gate.run} %}
   {% do gate.has.update(entries=true, open_entries=true) %}
+  {% for batch in batches if batch.rebuilt and batch.entries %}
+    {% do gate.meta.setdefault('rebuild_takes', []).append(batch.take) %}
+  {% endfor %}
   {{ return([
     qgate.insert_from(gate.state.entries, entry, new),
     qgate.insert_from(gate.state.raw, raw, new),

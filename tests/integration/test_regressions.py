@@ -137,3 +137,58 @@ def test_a_batch_does_not_stop_because_of_a_stopped_one_before_it(consumer):
     consumer.run(ok=False)
     assert [state for _, state, _ in fates(consumer)] == ["succeeded", "stopped", "succeeded"]
     assert facts(consumer) == ["C 1", "D 1", "E 1"]
+
+
+def test_a_second_full_refresh_loads_no_version_older_than_one_that_the_first_moved_out(consumer):
+    orders(consumer, order_by="version")
+    deliver(consumer, "d1", "A 40 3")
+    deliver(consumer, "d2", "A 2 2")
+    consumer.run()
+    orders(consumer, create=False, order_by="version", rules=[{**QTY_RANGE, "max": 9}])
+    for _ in range(2):
+        consumer.run("--full-refresh")
+        assert (facts(consumer), entries(consumer)) == ([], ["A 40 qty_range"])
+
+
+def test_a_full_refresh_adds_no_entry_for_a_fact_that_once_had_a_rival(consumer):
+    orders(consumer)
+    deliver(consumer, "d1", "A 2", "A 7")
+    deliver(consumer, "d2", "A 3")
+    deliver(consumer, "d3", "A 7")
+    consumer.run("--full-refresh")
+    assert facts(consumer) == ["A 7"]
+    assert entries(consumer, "superseded") == ["A 2 duplicate_key", "A 7 duplicate_key"]
+
+
+def test_a_full_refresh_does_not_hold_a_row_whose_newer_version_has_an_entry(consumer):
+    orders(consumer, order_by="version")
+    deliver(consumer, "d1", "A 40 1")
+    deliver(consumer, "d2", "A 99 2")
+    consumer.run()
+    orders(consumer, create=False, order_by="version", rules=[{**QTY_RANGE, "max": 9}])
+    consumer.sql("delete from orders where day = 'd2'")
+    consumer.run("--full-refresh")
+    assert (entries(consumer), entries(consumer, "superseded")) == (["A 99 qty_range"], ["A 40 qty_range"])
+
+
+def test_a_held_row_is_not_released_beside_its_duplicate(consumer):
+    consumer.source("parents", ["qty"])
+    consumer.deliver("parents", ["1"])
+    parent = {"name": "known", "column": "qty", "type": "references", "to": "source('raw', 'parents')"}
+    orders(consumer, rules=[{**parent, "field": "qty"}])
+    deliver(consumer, "d1", "A 2")
+    consumer.run()
+    deliver(consumer, "d1", "A 1")
+    consumer.deliver("parents", ["2"])
+    consumer.run()
+    assert (facts(consumer), entries(consumer)) == ([], ["A 1 duplicate_key", "A 2 known"])
+
+
+def test_a_fact_that_its_own_batch_replaces_is_held_at_once(consumer):
+    orders(consumer, batch=None, ignore=["day"], order_by="version")
+    deliver(consumer, "d1", "A 1")
+    consumer.run()
+    deliver(consumer, "d2", "A 7 4", "A 2 3")
+    for _ in range(2):
+        consumer.run()
+        assert (facts(consumer), entries(consumer)) == (["A 2"], ["A 1 duplicate_key", "A 7 duplicate_key"])

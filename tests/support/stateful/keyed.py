@@ -26,7 +26,7 @@ class Keyed(Model):
         self.versions = set()
         self.faded = set()
         """Versions that a gate may forget: outdated as they came, deleted, or not found by a rebuild."""
-        self.stay_closed, self.opened_before = set(), []
+        self.opened_before = []
 
     def fact_rows(self):
         return list(self.facts.values())
@@ -101,29 +101,28 @@ class Keyed(Model):
         ]
         newest = [row for row in in_time if not self.is_behind(row, seq, beside)]
 
-        decisions, settled = [], False
+        judged = []
         for row, numbered in rows:
-            reasons, is_first = self.reasons(row), numbered[1] == 1
-            peers = (
-                newest
-                if row in newest
-                else [r for r, _ in rows if self.version(r, seq).order == self.version(row, seq).order]
-            )
+            order = self.version(row, seq).order
+            peers = newest if row in newest else [r for r, _ in rows if self.version(r, seq).order == order]
             tied = any(content(peer) != content(row) for peer in peers)
-            if tied and row in newest:
-                reasons |= {"duplicate_key"}
-            standing = self.standing(row, reasons)
-            fits = is_first and row in in_time and not (reasons or tied or settled or standing)
-            settled |= fits
+            reasons = self.reasons(row) | ({"duplicate_key"} if tied and row in newest else set())
+            judged.append((row, numbered, reasons, tied, self.standing(row, reasons)))
+        fit = [n for row, n, *against in judged if n[1] == 1 and row in in_time and not any(against)][:1]
+
+        decisions = []
+        for row, numbered, reasons, tied, standing in judged:
+            is_first, fits = numbered[1] == 1, numbered in fit
+            is_replaced = row in newest and fit and fit[0][0] != content(row)
             if standing:
                 fate = standing
-            elif self.is_fact(row):
+            elif self.is_fact(row) and not is_replaced:
                 fate = "unchanged"
             elif tied and any(entry.overruled for entry in self.entries_of(row)):
                 fate = "outdated"
             elif fits:
                 fate = "loaded"
-            elif is_first and reasons and row in newest and content(row) not in self.stay_closed:
+            elif is_first and reasons and row in newest:
                 fate = "quarantined"
             else:
                 fate = "outdated"
@@ -133,6 +132,11 @@ class Keyed(Model):
             routed.add(fate, numbered, unknown or fate in ("loaded", "quarantined"), reasons)
             decisions += [(row, fate, reasons)] * is_first
 
+        if not (rebuilding or self.shape.batch) and any(
+            self.is_behind(row, seq, self.faded) for row in newest
+        ):
+            if any(self.key(e.row) == self.key(newest[0]) for e in self.open_entries()):
+                raise Unspecified
         since = self.clock
         all_bad = not any(
             row in newest and fate in ("loaded", "unchanged", "decided") for row, fate, _ in decisions
@@ -155,8 +159,10 @@ class Keyed(Model):
 
     def rebuild(self, batches):
         """It reopens nothing, closes no entry that was open, and moves the facts that fail now."""
-        self.stay_closed = {entry.identity for entry in self.entries if not self.is_fact(entry.row)}
-        self.opened_before = self.open_entries()
+        had_entry = {entry.identity for entry in self.entries}
+        stay_closed = {entry.identity for entry in self.entries if not self.is_fact(entry.row)}
+        self.opened_before, before = self.open_entries(), list(self.entries)
+        of_runs = [entry for entry in self.entries if entry.deleted or not entry.by_rebuild]
         self.facts, replayed, in_source = {}, set(), set()
         corrected = sorted((entry for entry in self.entries if entry.correction), key=lambda entry: entry.seq)
         for batch, rows in batches:
@@ -164,18 +170,30 @@ class Keyed(Model):
                 self._replay(corrected.pop(0), replayed)
             earlier = self.entries[: batch.entries_before] if self.shape.batch else []
             on_record = {self.version(entry.row, entry.seq) for entry in earlier if not entry.deleted}
-            stay_out = [
-                row for row in rows if self.standing(row, ()) or (self.entries_of(row) and self.reasons(row))
-            ]
             self.route(rows, batch.seq, replayed | on_record)
             in_source |= {self.version(row, batch.seq) for row in rows}
-            replayed |= {self.version(row, batch.seq) for row in rows if row not in stay_out}
+            replayed |= {self.version(row, batch.seq) for row in rows if not self._is_dated(row, of_runs)}
         for entry in corrected:
             self._replay(entry, replayed)
-        self.stay_closed, self.opened_before = set(), []
+
+        made, self.entries, self.opened_before = self.entries[len(before) :], list(before), []
+        for entry in made:
+            entry.by_rebuild = True
+            if entry.is_open and self._is_outranked(entry.row, before):
+                self.close(entry, "superseded")
+            self.entries += [entry] * (entry.identity not in (stay_closed if entry.is_open else had_entry))
         self._keep_only(
             replayed | in_source | {self.version(e.row, e.seq) for e in self.entries if not e.deleted}
         )
+
+    def _is_outranked(self, row, entries):
+        """Whether an entry of its key has a greater order."""
+        return self.is_behind(row, 0, [self.version(e.row, 0) for e in entries if not e.deleted])
+
+    def _is_dated(self, row, entries):
+        """Whether the row stays out, and an entry says when it came: perhaps after the later batches."""
+        states = {entry.state for entry in entries if entry.identity == self.shape.content(row)}
+        return bool(states if self.reasons(row) else states & {"held", "in_review", "restored", "dropped"})
 
     def _keep_only(self, versions):
         self.faded |= self.versions - versions
@@ -189,8 +207,9 @@ class Keyed(Model):
         replayed.add(version)
 
     def release(self, entry):
-        rivals = [e for e in self.open_entries() if "duplicate_key" not in e.reasons]
-        if self.is_behind(entry.row, entry.seq, [self.version(e.row, e.seq) for e in rivals]):
+        mine = self.version(entry.row, entry.seq)
+        rivals = [e for e in self.open_entries() if e is not entry and self.key(e.row) == self.key(entry.row)]
+        if not all(mine.is_newer_than(self.version(e.row, e.seq)) for e in rivals):
             return
         if "qty_range" not in entry.reasons or entry.max_qty == self.max_qty:
             self.facts[entry.row.id] = entry.row

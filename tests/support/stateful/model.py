@@ -32,6 +32,7 @@ class Entry:
     closed_day: int | None = None
     would_pass: bool = False
     overruled: bool = False
+    by_rebuild: bool = False
     erased: bool = False
     deleted: bool = False
     correction: Row | None = None
