@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,7 +56,7 @@ def compile_layout(layout: Layout, *, check: bool = False) -> Compiled:
     check_models(layout, document)
     wanted = {}
     for name, gate in gates.items():
-        spec = json.loads(json.dumps(gate_spec(name, gate)))
+        spec = gate_spec(name, gate)
         wanted[macro_path(layout, name)] = with_header(_macro(spec, layout), document.gates[name])
         wanted |= _tests(spec, layout)
     changed = {path: text for path, text in wanted.items() if existing.get(path) != text}
@@ -133,15 +134,14 @@ def _limit(limit: Limit) -> dict[str, Any]:
 
 
 def _macro(spec: dict[str, Any], layout: Layout) -> str:
-    # Python's repr is also a Jinja literal, and inside a string neither Jinja nor dbt looks for tags.
     settings = ["materialized='qgate'", "meta={'qgate': spec}", f"post_hook={_REFRESH_REPORTS!r}"]
     if layout.name == PACKAGE:
         settings.append(_ONLY_AT_HOME)
     lines = [
         f"{{% macro gate_{spec['name']}() -%}}",
-        "  {%- set spec = {",
-        *(f"    {key!r}: {_laid_out(key, value)}," for key, value in spec.items()),
-        "  } -%}",
+        # dbt parses each macro three times. Text is one token to Jinja, where a dict would be hundreds.
+        f"  {{%- set json %}}{_laid_out(spec)}{{% endset -%}}",
+        "  {%- set spec = fromjson(json) -%}",
         f"  {{%- do config({', '.join(settings)}) -%}}",
         # Parsing is when dbt draws the DAG. Later, a ref() would make unit tests ask for the parent's rows.
         *(f"  {{%- do {parent} if not execute -%}}" for parent in _parents(spec["rules"])),
@@ -177,10 +177,25 @@ def _parents(rules: list[dict[str, Any]]) -> list[str]:
     return list(dict.fromkeys(calls))
 
 
-def _laid_out(key: str, value: Any) -> str:
-    """One line for each column and each rule."""
-    if key not in ("columns", "rules") or not value:
-        return repr(value)
-    if isinstance(value, dict):
-        return "{\n" + "".join(f"      {name!r}: {item!r},\n" for name, item in value.items()) + "    }"
-    return "[\n" + "".join(f"      {item!r},\n" for item in value) + "    ]"
+def _laid_out(spec: dict[str, Any]) -> str:
+    """JSON with a line for each setting, column and rule."""
+    values = {key: _json(value) for key, value in spec.items()}
+    values["columns"] = _block("{}", _pairs({n: _json(column) for n, column in spec["columns"].items()}), 4)
+    values["rules"] = _block("[]", [_json(rule) for rule in spec["rules"]], 4)
+    return _block("{}", _pairs(values), 2)
+
+
+def _pairs(values: dict[str, str]) -> list[str]:
+    return [f"{_json(key)}: {value}" for key, value in values.items()]
+
+
+def _block(brackets: str, items: list[str], indent: int) -> str:
+    margin = "\n" + " " * indent
+    lines = ",".join(f"{margin}  {item}" for item in items)
+    return f"{brackets[0]}{lines}{margin}{brackets[1]}" if items else brackets
+
+
+def _json(value: Any) -> str:
+    """Escapes what Jinja would take for a tag, and what an editor would not show."""
+    text = re.sub(r"\{(?=[{%#])", r"\\u007b", json.dumps(value, ensure_ascii=False))
+    return "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in text)

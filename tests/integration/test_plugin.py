@@ -45,7 +45,7 @@ def test_retry_and_a_kept_manifest_use_the_new_rules(shop):
     shop.dbt("run", "--select", "broken", ok=False)
     shop.gate("orders", key=["code"])
     shop.dbt("retry", ok=False)
-    assert "'code'" in (shop.folder / "macros/qgate/orders.sql").read_text()
+    assert '"code"' in (shop.folder / "macros/qgate/orders.sql").read_text()
 
     kept = shop.project.dbt("parse")
     shop.gate("orders", key=["sku"])

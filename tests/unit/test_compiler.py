@@ -129,7 +129,7 @@ def test_a_deleted_test_is_written_again(root):
         ("expectations.yml", "[id]", "[code]"),
         ("expectations.yml", "gates:", "gate: {}\ngates:"),
         ("rules.yml", "not_null", "unique"),
-        (ORDERS, "'id'", "'code'"),
+        (ORDERS, '"id"', '"code"'),
     ],
 )
 def test_any_edit_makes_the_macros_stale(root, path, old, new):
@@ -189,7 +189,8 @@ def test_users_text_survives_the_block_parser_and_jinja(tmp_path_factory, text):
     (block,) = extract_toplevel_blocks((root / ORDERS).read_text(), {"macro"}, collect_raw_data=False)
     configured = {}
     template = jinja2.Environment(extensions=["jinja2.ext.do"]).from_string(block.full_block)
-    assert template.make_module({"config": configured.update, "execute": False}).gate_orders() == ""
+    context = {"config": configured.update, "fromjson": json.loads, "execute": False}
+    assert template.make_module(context).gate_orders() == ""
     assert gate.rules[0].description == text
     assert configured["meta"]["qgate"] == json.loads(json.dumps(gate_spec("orders", gate)))
 
