@@ -35,7 +35,7 @@ class Check:
     hints: list[str]
 
 
-def run(project: Project, gate: str, files: Sequence[Path | str] = ()) -> Run:
+def run(project: Project, gate: str, files: Sequence[Path | str] = (), *, encoding: str | None = None) -> Run:
     """Land the files in the gate's source, and run the gate. A stop is a result, not an exception."""
     with progress("Reading the project"), project.session() as session:
         node = _node(session, gate)
@@ -45,7 +45,7 @@ def run(project: Project, gate: str, files: Sequence[Path | str] = ()) -> Run:
     if source:
         from dbt_qgate.landing import load
 
-        landed = load(project, f"{source.source_name}.{source.name}", files)
+        landed = load(project, f"{source.source_name}.{source.name}", files, encoding=encoding)
         notes = list(dict.fromkeys(line for file in landed for line in (str(file), *file.hints)))
     with progress(f"Running {gate}"):
         # The results of the last `dbt build` stay, so that `dbt retry` can finish it after an `accept`.
@@ -58,7 +58,9 @@ def run(project: Project, gate: str, files: Sequence[Path | str] = ()) -> Run:
     return Run(status(project, gate)[0], message, notes)
 
 
-def check(project: Project, gate: str, file: Path | str | None = None) -> Check:
+def check(
+    project: Project, gate: str, file: Path | str | None = None, *, encoding: str | None = None
+) -> Check:
     """Count what fails in the gate's model, or in a file in place of its source. Writes nothing."""
     with progress(f"Checking {gate}"), project.session() as session:
         node = _node(session, gate)
@@ -73,8 +75,9 @@ def check(project: Project, gate: str, file: Path | str | None = None) -> Check:
                     f"{gate} reads its source through other models, so a file cannot stand in for it. "
                     f"Land the file with qgate load, run those models, then: qgate check {gate}"
                 )
-            sql = sql.replace(source.relation_name, stage_file(session, source, file))
-            hints = spelling_hints(load_expectations(project.directory)[gate], Path(file))
+            staged, table = stage_file(session, source, file, encoding)
+            sql = sql.replace(source.relation_name, staged)
+            hints = spelling_hints(load_expectations(project.directory)[gate], table)
         if header := node.config.get("sql_header"):
             session.query(header)
         return Check(**session.call("check", gate, sql), hints=hints)

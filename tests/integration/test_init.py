@@ -100,3 +100,28 @@ def test_a_models_tests_become_rules_that_hold_the_same_rows(consumer):
     consumer.write("models/fct_orders.sql", "{{ gate_fct_orders() }}\n" + model)
     consumer.run()
     assert consumer.rows("fct_orders", "id, qty") == [(1, "1"), (2, None), (6, None)]
+
+
+def test_each_command_reads_a_code_page_only_when_it_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "towns.csv": "id,town,people\n" + "".join(f"{n},Томск {n},{n}\n" for n in range(5)) + "5,Омск,тьма\n",
+        "more.csv": "id,town,people\n6,Тверь,6\n",
+        "fixed.csv": "id,town,people\n5,Пермь,5\n",
+        "history.csv": "gate,rows,failed,note\n" + "towns,100,2,вторник\n" * 5,
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="cp1251")
+    for command, expected in [
+        ("init towns.csv", "qgate run towns towns.csv --encoding windows-1251"),
+        ("check towns towns.csv", "1 of 6 rows fail"),
+        ("load files.raw_towns towns.csv", "landed 6 rows"),
+        ("run towns more.csv", "6 loaded"),
+        ("reinsert towns fixed.csv --operator reviewer", "1 posted"),
+        ("thresholds --history history.csv", "usually 2% of rows fail"),
+    ]:
+        assert "line 2: not UTF-8 text" in qgate(*command.split(), status=2)
+        assert expected in qgate(*command.split(), "--encoding", "windows-1251")
+    with closing(sqlite3.connect("warehouse.db")) as warehouse:
+        towns = warehouse.execute("select town from towns where id > 3 order by id").fetchall()
+    assert towns == [("Томск 4",), ("Пермь",), ("Тверь",)]

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import openpyxl
 import pyarrow as pa
 import pytest
 from dbt_common.events.event_manager_client import add_callback_to_manager
@@ -93,9 +94,8 @@ def test_the_gate_says_which_columns_a_file_needs(consumer):
     assert "Missing: shop\n" in consumer.qgate("load", "raw.orders", shorter, status=2)
 
     with consumer.project.session() as session:
-        staged = landing.stage_file(
-            session, "raw.orders", consumer.write("s.csv", "shop,order_id,day\ny,3,z\n4\n")
-        )
+        file = consumer.write("s.csv", "shop,order_id,day\ny,3,z\n4\n")
+        staged, _ = landing.stage_file(session, session.source("raw.orders"), file)
         rows = [tuple(row.values()) for row in session.query(f"select * from {staged} order by _row")]
     assert rows == [("3", "z", "y", None, 2, 1, None), (None, None, None, None, 2, 2, "4")]
     assert consumer.rows("orders", "order_id") == [("1",)]
@@ -119,6 +119,22 @@ def test_files_that_cannot_land_as_they_are(consumer):
     ]:
         assert message in consumer.qgate("load", source, consumer.write("f.csv", content), status=2)
     assert consumer.rows("sqlite_master", "name") == [("typed",)]
+
+
+@pytest.mark.engines("sqlite")
+def test_check_chooses_the_sheet_that_load_would(consumer):
+    consumer.source("orders")
+    consumer.gate("fct_orders", "orders", key=["id"])
+    book = openpyxl.Workbook()
+    for title, rows in {
+        "Totals": [["shop", "sum"], ["x", 1]],
+        "Rows": [["id", "qty"], [1, 2], [3, 4]],
+    }.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path := consumer.folder / "orders.xlsx")
+    assert consumer.json("check", "fct_orders", path)["rows"] == 2
 
 
 def test_the_schema_is_made_and_long_names_stay_apart(consumer):

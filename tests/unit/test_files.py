@@ -33,8 +33,8 @@ def save(tmp_path):
     return save
 
 
-def values(path, expected=()):
-    return [row.values for row in open_table(path, expected).rows()]
+def values(path, expected=(), encoding=None):
+    return [row.values for row in open_table(path, expected, encoding).rows()]
 
 
 def workbook(path, **sheets):
@@ -52,7 +52,8 @@ SAME_AS_CLEAN = {
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 without a mark": CLEAN.encode("utf-16-le"),
-    "windows-1252": CLEAN.encode("cp1252"),
+    "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "two marks": ("\ufeff" + CLEAN).encode("utf-8-sig"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no last line break": CLEAN.rstrip(),
@@ -75,16 +76,31 @@ def test_saved_forms_read_as_the_clean_file(save, form, expected):
     assert values(save(SAME_AS_CLEAN[form]), expected) == ROWS
 
 
-@pytest.mark.parametrize("word", ["é", "£", "€5", "Müller", "it\u2019s", "5°", "Åse Ø", "ÉÉÉ", "½", "Straße"])
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-def test_one_accent_in_a_tiny_file(save, word, encoding):
-    assert values(save(f"a,b\n1,{word}\n".encode(encoding))) == [{"a": "1", "b": word}]
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("José", "windows-1252"), ("Москва", "windows-1251"), ("čaj", "cp1250"), ("表示", "shift_jis")],
+)
+@pytest.mark.parametrize(
+    ("name", "form"), [("f.csv", "a\nx\n%s\n"), ("f.jsonl", '{"a": "x"}\n\n{"a": "%s"}')]
+)
+def test_a_code_page_is_read_only_when_it_is_named(save, word, encoding, name, form):
+    path = save((form % word).encode(encoding), name)
+    assert values(path, encoding=encoding) == [{"a": "x"}, {"a": word}]
+    with pytest.raises(InputError, match=r"(?s)line 3: not UTF-8 text.*--encoding"):
+        values(path)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-def test_first_accent_far_into_the_file(save, encoding):
-    path = save(("a,b\n" + f"1,{'x' * 1000}\n" * 2500 + "2,José\n").encode(encoding))
-    assert values(path)[-1] == {"a": "2", "b": "José"}
+def test_first_accent_far_into_the_file(save):
+    content = "a,b\n" + f"1,{'x' * 1000}\n" * 2500 + "2,José\n"
+    assert values(save(content))[-1] == {"a": "2", "b": "José"}
+    with pytest.raises(InputError, match="line 2502: not UTF-8"):
+        values(save(content.encode("cp1252")))
+
+
+@pytest.mark.parametrize("encoding", ["ansii", "base64"])
+def test_an_unknown_encoding_is_named(save, encoding):
+    with pytest.raises(InputError, match=f"{encoding} is not an encoding"):
+        values(save(CLEAN), encoding=encoding)
 
 
 def test_headers_take_the_expected_spelling(save):
@@ -131,10 +147,12 @@ def test_rows_that_all_have_a_cell_too_many_do_not_replace_the_header(save):
         ("f.csv", "order_id,na", "line 1: the file is cut off"),
         ("f.csv", "a,b,c\n1,2,3\n4,5", "line 3: the file is cut off"),
         ("f.csv", 'a,b,c\n1,2,3\n4,5,"six\nsev', "line 3: the file is cut off"),
-        ("f.csv", "a,b\n1,é\n2,é".encode()[:-1], "line 3: the file is cut off"),
-        ("f.csv", "\ufeffa,b\n1,é\n".encode() + b"2,\xff\n", "line 3: not valid"),
-        ("f.csv", "a,b\n1,é\n".encode() + b"2,\xe9\n", "line 3: not valid"),
-        ("f.csv", bytes(range(256)) * 4, "not UTF-8"),
+        ("f.csv", "a,b\n1,é\n2,é".encode()[:-1], "line 3: not UTF-8 text.* cut off"),
+        ("f.csv", "a,b\n1,é\n".encode("utf-16")[:-1], "not UTF-16 text.* cut off"),
+        ("f.csv", "a,b\n1,x\n2,\0\n", "line 3: holds a NUL"),
+        ("f.csv", "\ufeffa,b\n1,é\n".encode() + b"2,\xff\n", "line 3: not UTF-8"),
+        ("f.csv", "a,b\n1,é\n".encode() + b"2,\xe9\n", "line 3: not UTF-8"),
+        ("f.csv", bytes(range(256)) * 4, "not UTF-"),
         ("f.csv", "a,b,A\n1,2,3\n", "columns 1 and 3 are both named"),
         ("f.csv", ",".join(f"c{n}" for n in range(1001)) + "\n", "the limit is 1,000"),
         ("f.csv", b"\x1f\x8b\x08", "gzip"),
@@ -162,6 +180,9 @@ def test_limits(save, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "ROW_BYTES", 1000)
     with pytest.raises(InputError, match="line 2: the row is over the limit"):
         values(save('a,b\n1,"x\n' + "2,y\n" * 1000))
+    monkeypatch.setattr(text, "BLOCK_BYTES", 100)
+    with pytest.raises(InputError, match="line 2: the row is over the limit"):
+        values(save(f'{{"a": 1}}\n{{"a": "{"x" * 2000}"}}\n', "f.jsonl"))
     monkeypatch.setattr(limits, "UNPACKED_WORKBOOK_BYTES", 10_000)
     with zipfile.ZipFile(tmp_path / "f.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 10_001)

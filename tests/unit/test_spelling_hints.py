@@ -2,6 +2,7 @@
 
 import pytest
 import yaml
+from dbt_qgate.files import open_table
 from dbt_qgate.landing import spelling_hints
 from dbt_qgate.spec import Gate
 
@@ -11,7 +12,7 @@ ISO = "%Y-%m-%d"
 def hints(tmp_path, column, values):
     path = tmp_path / "file.csv"
     path.write_text("id;The Value\n" + "".join(f"1;{value}\n" for value in values), encoding="utf-8")
-    return spelling_hints(Gate.model_validate({"columns": {"the_value": column}}), path)
+    return spelling_hints(Gate.model_validate({"columns": {"the_value": column}}), open_table(path))
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,9 @@ FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path
 operator_option = click.option(
     "--operator", envvar="QGATE_OPERATOR", default="", help="Who decides. Default: $QGATE_OPERATOR."
 )
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Of a text file that is not UTF-8 or UTF-16, such as windows-1252."
+)
 note_option = click.option("--note", help="Why, for the trail.")
 
 

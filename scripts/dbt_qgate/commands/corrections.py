@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dbt_qgate.commands import FILE, note_option, operator_option, project_options
+from dbt_qgate.commands import FILE, encoding_option, note_option, operator_option, project_options
 from dbt_qgate.commands.entries import selection_options
 from dbt_qgate.errors import NEEDS_A_PERSON
 from dbt_qgate.output import cell, print_json, print_table
@@ -53,6 +53,7 @@ def export(
 @_dry_run_option
 @click.option("--amend", is_flag=True, help="Replace corrections that were posted before.")
 @click.option("--as-typed", is_flag=True, help="No spreadsheet touched the file: 7 for 007 is a correction.")
+@encoding_option
 @_waive_option
 @operator_option
 @note_option

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dbt_qgate.commands import FILE, note_option, operator_option, project_options
+from dbt_qgate.commands import FILE, encoding_option, note_option, operator_option, project_options
 from dbt_qgate.commands.status import print_status
 from dbt_qgate.errors import NEEDS_A_PERSON, STOPPED
 from dbt_qgate.output import cell, print_json, print_table
@@ -38,23 +38,25 @@ def compile_command(project: Project, as_json: bool, only_check: bool) -> None:
 @click.command()
 @click.argument("gate")
 @click.argument("files", metavar="[FILE]...", type=FILE, nargs=-1)
+@encoding_option
 @project_options
-def run(project: Project, as_json: bool, gate: str, files: tuple[Path, ...]) -> None:
+def run(project: Project, as_json: bool, gate: str, files: tuple[Path, ...], encoding: str | None) -> None:
     """Land files in a gate's source, run the gate, print its status."""
     from dbt_qgate import gates
 
-    _finish(gates.run(project, gate, files), as_json)
+    _finish(gates.run(project, gate, files, encoding=encoding), as_json)
 
 
 @click.command()
 @click.argument("gate")
 @click.argument("file", type=FILE, required=False)
+@encoding_option
 @project_options
-def check(project: Project, as_json: bool, gate: str, file: Path | None) -> None:
+def check(project: Project, as_json: bool, gate: str, file: Path | None, encoding: str | None) -> None:
     """Count the failing rows of a gate's model, or of a file. Writes nothing."""
     from dbt_qgate import gates
 
-    found = gates.check(project, gate, file)
+    found = gates.check(project, gate, file, encoding=encoding)
     if as_json:
         print_json(found)
         return

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dbt_qgate.commands import project_options
+from dbt_qgate.commands import encoding_option, project_options
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import print_json
 
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("subject", metavar="FILE|MODEL")
 @click.option("--name", help="The name of a file's gate. Default: the file's name.")
+@encoding_option
 @project_options
-def init(project: Project, as_json: bool, subject: str, name: str | None) -> None:
+def init(project: Project, as_json: bool, subject: str, name: str | None, encoding: str | None) -> None:
     """Start a gate, with suggested types, key and rules.
 
     Given a file, in a folder without a dbt project, it makes one on SQLite. Given a model, it reads the
@@ -32,7 +33,7 @@ def init(project: Project, as_json: bool, subject: str, name: str | None) -> Non
     if path.suffix != ".sql" and (path.suffix or path.is_file()):
         # Not `project.directory`, which looks in parent folders: an empty folder gets a project of its own.
         folder = click.get_current_context().params["project_dir"] or os.environ.get("DBT_PROJECT_DIR", ".")
-        started = init_file(folder, path, name)
+        started = init_file(folder, path, name, encoding=encoding)
     elif name:
         raise InputError("--name is for a file. A model's gate takes the model's name.")
     else:

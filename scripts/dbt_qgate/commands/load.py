@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dbt_qgate.commands import FILE, project_options
+from dbt_qgate.commands import FILE, encoding_option, project_options
 from dbt_qgate.output import print_json
 
 if TYPE_CHECKING:
@@ -17,15 +17,16 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("source", metavar="SOURCE.TABLE")
 @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@encoding_option
 @project_options
-def load(project: Project, as_json: bool, source: str, files: tuple[Path, ...]) -> None:
+def load(project: Project, as_json: bool, source: str, files: tuple[Path, ...], encoding: str | None) -> None:
     """Land files as text in a dbt source's table, one batch each.
 
     Reads CSV, TSV, JSON Lines, JSON, xlsx and Parquet. The same file twice lands once.
     """
     from dbt_qgate import landing
 
-    results = landing.load(project, source, files)
+    results = landing.load(project, source, files, encoding=encoding)
     if as_json:
         print_json(results)
     else:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dbt_qgate.commands import FILE, project_options
+from dbt_qgate.commands import FILE, encoding_option, project_options
 from dbt_qgate.output import cell, print_json
 
 if TYPE_CHECKING:
@@ -21,12 +21,15 @@ if TYPE_CHECKING:
 @click.option(
     "--history", type=FILE, help="A CSV of gate,rows,failed, oldest first, in place of the warehouse."
 )
+@encoding_option
 @project_options
-def thresholds(project: Project, as_json: bool, gate: str | None, write: bool, history: Path | None) -> None:
+def thresholds(
+    project: Project, as_json: bool, gate: str | None, write: bool, history: Path | None, encoding: str | None
+) -> None:
     """Work out when a batch should stop, from recent batches."""
     from dbt_qgate.thresholds import thresholds as work_out
 
-    found = work_out(project, gate, write=write, history=history)
+    found = work_out(project, gate, write=write, history=history, encoding=encoding)
     if as_json:
         print_json(found)
         return

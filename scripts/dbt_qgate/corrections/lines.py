@@ -68,9 +68,9 @@ class Lines:
         return pa.array(absent, pa.string())
 
 
-def lines_of_file(gate: Gate, path: Path, as_typed: bool) -> Lines:
+def lines_of_file(gate: Gate, path: Path, as_typed: bool, encoding: str | None) -> Lines:
     known = dict(zip(headers([column["name"] for column in gate["columns"]]), gate["columns"], strict=True))
-    table = open_table(path, [ENTRY_ID, REASONS, *known])
+    table = open_table(path, [ENTRY_ID, REASONS, *known], encoding)
     columns = {name: known[name] for name in table.columns if name in known and name != MALFORMED}
     unknown = [name for name in table.columns if name not in (ENTRY_ID, REASONS, PROBLEMS, *known)]
     key = [name for name, column in known.items() if column["in_key"]]

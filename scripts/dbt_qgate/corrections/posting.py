@@ -50,6 +50,7 @@ def reinsert(
     waive: Sequence[str] = (),
     amend: bool = False,
     as_typed: bool = False,
+    encoding: str | None = None,
     dry_run: bool = False,
 ) -> Reinsertion:
     """Post a file of corrected rows, matched by entry_id or else by key. It can always be run again.
@@ -59,7 +60,7 @@ def reinsert(
     """
     path = Path(file).absolute()
     request = _Request("reinserted", operator, note, waive, dry_run, amend)
-    return _post_lines(project, gate, request, lambda opened: lines_of_file(opened, path, as_typed))
+    return _post_lines(project, gate, request, lambda opened: lines_of_file(opened, path, as_typed, encoding))
 
 
 def correct(

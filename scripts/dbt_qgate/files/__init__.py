@@ -10,17 +10,13 @@ from dbt_qgate.files.headers import match_names
 from dbt_qgate.files.parquet import read_parquet
 from dbt_qgate.files.records import read_json, read_json_lines
 from dbt_qgate.files.table import MALFORMED, Row, Table
+from dbt_qgate.files.text import TextFile
 from dbt_qgate.files.workbook import read_workbook
 
 __all__ = ["MALFORMED", "Row", "Table", "match_names", "open_bytes", "open_table"]
 
 _BY_SIGNATURE = {b"PK\x03\x04": read_workbook, b"PAR1": read_parquet}
-_BY_SUFFIX = {
-    ".json": read_json,
-    ".jsonl": read_json_lines,
-    ".ndjson": read_json_lines,
-    ".parquet": read_parquet,
-}
+_BY_SUFFIX = {".json": read_json, ".jsonl": read_json_lines, ".ndjson": read_json_lines}
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "an .xls or password-protected workbook. Save it as a plain .xlsx or as CSV",
     b"\x1f\x8b": "compressed with gzip. Unpack it first",
@@ -28,10 +24,11 @@ _UNREADABLE = {
 }
 
 
-def open_table(path: Path | str, expected: Sequence[str] = ()) -> Table:
+def open_table(path: Path | str, expected: Sequence[str] = (), encoding: str | None = None) -> Table:
     """Opens a file and reads its header; the rows are read each time that they are asked for.
 
     Headers take the spelling of the `expected` names that they match, ignoring case and spacing.
+    A text file that is not Unicode needs its `encoding`.
     Raises InputError, here or while the rows are read, if the file is empty, undecodable or cut off.
     """
     path = Path(path)
@@ -42,8 +39,10 @@ def open_table(path: Path | str, expected: Sequence[str] = ()) -> Table:
     for signature, what in _UNREADABLE.items():
         if start.startswith(signature):
             raise InputError(f"{path}: the file is {what}.")
-    read = _BY_SIGNATURE.get(start[:4]) or _BY_SUFFIX.get(path.suffix.lower(), read_delimited)
-    return read(path, expected)
+    suffix = path.suffix.lower()
+    if start[:4] in _BY_SIGNATURE or suffix == ".parquet":
+        return _BY_SIGNATURE.get(start[:4], read_parquet)(path, expected)
+    return _BY_SUFFIX.get(suffix, read_delimited)(TextFile(path, encoding), expected)
 
 
 def open_bytes(path: Path) -> BufferedReader:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import accumulate, islice
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,7 +17,7 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.files import limits
 from dbt_qgate.files.headers import SAMPLE_ROWS, Header, find_header, looks_like_data
 from dbt_qgate.files.table import Block, Table
-from dbt_qgate.files.text import count_lines, cut_off, read_text, row_too_long
+from dbt_qgate.files.text import TextFile, count_lines, cut_off, row_too_long
 
 _SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([ !#-~\t])"?[,;\t]*[\r\n]', re.IGNORECASE)
@@ -36,15 +35,15 @@ class _Layout:
     """Whether a space belongs to each separator, as in `a, b, c`."""
 
 
-def read_delimited(path: Path, expected: Sequence[str]) -> Table:
-    layout = _find_layout(path, expected)
-    columns = layout.header.names(f"{path}, line {layout.header_lines}", expected)
-    return Table(path, columns, lambda: _blocks(path, layout))
+def read_delimited(file: TextFile, expected: Sequence[str]) -> Table:
+    layout = _find_layout(file, expected)
+    columns = layout.header.names(f"{file.path}, line {layout.header_lines}", expected)
+    return Table(file.path, columns, lambda: _blocks(file, layout))
 
 
-def _find_layout(path: Path, expected: Sequence[str]) -> _Layout:
-    start = b""
-    for piece in read_text(path):
+def _find_layout(file: TextFile, expected: Sequence[str]) -> _Layout:
+    path, start = file.path, b""
+    for piece in file.pieces():
         start += piece
         if len(start) > _SAMPLE_CHARACTERS:
             break
@@ -75,10 +74,10 @@ def _find_layout(path: Path, expected: Sequence[str]) -> _Layout:
     return replace(layout, spaced=len(cells) > 1 and all(cell.startswith(b" ") for cell in cells[1:]))
 
 
-def _blocks(path: Path, layout: _Layout) -> Iterator[Block]:
-    quotes = _Quotes(layout)
+def _blocks(file: TextFile, layout: _Layout) -> Iterator[Block]:
+    path, quotes = file.path, _Quotes(layout)
     line, pending = 1, b""
-    for piece in read_text(path):
+    for piece in file.pieces():
         pending += piece
         if line <= layout.header_lines:
             lines = pending.splitlines(keepends=True)

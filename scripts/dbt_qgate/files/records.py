@@ -9,7 +9,7 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.files import limits
 from dbt_qgate.files.headers import match_names, name_columns
 from dbt_qgate.files.table import Row, Table, blocks_of
-from dbt_qgate.files.text import cut_off, read_text
+from dbt_qgate.files.text import TextFile, cut_off
 
 
 class _Number(str):
@@ -28,23 +28,24 @@ _Records = Iterator[tuple[int, Any, str | None]]
 """Each record's place, its value, and its line if it has one."""
 
 
-def read_json_lines(path: Path, expected: Sequence[str]) -> Table:
-    if next((piece.lstrip()[:1] for piece in read_text(path) if piece.strip()), b"") == b"[":
-        return _read_document(path, expected, may_be_lines=False)
-    return _table(path, expected, lambda: _lines(path), "line")
+def read_json_lines(file: TextFile, expected: Sequence[str]) -> Table:
+    if next((piece.lstrip()[:1] for piece in file.pieces() if piece.strip()), b"") == b"[":
+        return _read_document(file, expected, may_be_lines=False)
+    return _table(file.path, expected, lambda: _lines(file), "line")
 
 
-def read_json(path: Path, expected: Sequence[str]) -> Table:
-    return _read_document(path, expected, may_be_lines=True)
+def read_json(file: TextFile, expected: Sequence[str]) -> Table:
+    return _read_document(file, expected, may_be_lines=True)
 
 
-def _read_document(path: Path, expected: Sequence[str], may_be_lines: bool) -> Table:
+def _read_document(file: TextFile, expected: Sequence[str], may_be_lines: bool) -> Table:
+    path = file.path
     if path.stat().st_size > limits.JSON_BYTES:
         raise InputError(
             f"{path}: over the limit of {limits.JSON_BYTES // limits.MIB} MiB for a JSON document. "
             "Save it as JSON Lines (.jsonl), which has no limit."
         )
-    text = b"".join(read_text(path)).decode()
+    text = b"".join(file.pieces()).decode()
     if not text.strip():
         raise InputError(f"{path}: the file is empty. Ask for it again.")
     try:
@@ -55,7 +56,7 @@ def _read_document(path: Path, expected: Sequence[str], may_be_lines: bool) -> T
             and error.msg == "Extra data"
             and text.lstrip().partition("\n")[0].rstrip()[-1] == "}"
         ):
-            return read_json_lines(path, expected)
+            return read_json_lines(file, expected)
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
             raise cut_off(path, error.lineno, "in the middle of the JSON document") from None
         raise InputError(
@@ -81,8 +82,8 @@ def _list_of_records(path: Path, document: Any, expected: Sequence[str]) -> list
     return next(iter(lists.values()), [document])
 
 
-def _lines(path: Path) -> _Records:
-    lines = (line for piece in read_text(path) for line in piece.splitlines(keepends=True))
+def _lines(file: TextFile) -> _Records:
+    lines = (line for piece in file.pieces() for line in piece.splitlines(keepends=True))
     for number, line in enumerate(lines, 1):
         text = line.decode().rstrip("\r\n")
         if not text.strip():
@@ -91,7 +92,7 @@ def _lines(path: Path) -> _Records:
             value = _DECODER.decode(text)
         except (json.JSONDecodeError, RecursionError):
             if not line.endswith((b"\n", b"\r")):
-                raise cut_off(path, number, "in the middle of a record") from None
+                raise cut_off(file.path, number, "in the middle of a record") from None
             value = None
         yield number, value, text
 

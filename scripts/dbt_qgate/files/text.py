@@ -1,49 +1,63 @@
 """Turns a file's bytes into text."""
 
-import codecs
-import re
+import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-
-import chardet
+from typing import TextIO
 
 from dbt_qgate.errors import InputError
 from dbt_qgate.files import limits
 from dbt_qgate.files.table import BLOCK_BYTES
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_SAVE_AGAIN = "Save the file as UTF-8, or ask for it again."
 
+@dataclass(frozen=True)
+class TextFile:
+    path: Path
+    encoding: str | None = None
+    """None for Unicode. A code page is never guessed: the same bytes are other letters in the next one."""
 
-def read_text(path: Path) -> Iterator[bytes]:
-    """Streams the file's text as UTF-8, in pieces that end with a line."""
-    sample = _sample(path)
-    encoding = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise InputError(f"{path}: the file is not UTF-8, UTF-16 or Windows-1252 text. {_SAVE_AGAIN}")
-    decoder = codecs.getincrementaldecoder(encoding)()
-    line, offset, rest = 1, 0, b""
-    for block in _blocks(path):
+    def pieces(self) -> Iterator[bytes]:
+        """Streams the text as UTF-8, in pieces that end with a line."""
+        line = 1
+        with self._open() as file:
+            try:
+                while text := file.read(BLOCK_BYTES) + (end := file.readline(limits.ROW_BYTES)):
+                    piece = (text.lstrip("\ufeff") if line == 1 else text).encode()
+                    if (nul := piece.find(b"\0")) >= 0:
+                        raise InputError(
+                            f"{self.path}, line {line + count_lines(piece[:nul])}: holds a NUL character, "
+                            "which is not text. Save the file as UTF-8, or ask for it again."
+                        )
+                    if len(end) == limits.ROW_BYTES and self.path.suffix.lower() != ".json":
+                        raise row_too_long(self.path, line + count_lines(piece.rstrip()))
+                    line += count_lines(piece)
+                    yield piece
+            except UnicodeEncodeError as error:
+                line += count_lines(error.object[: error.start].encode())
+                raise _not_text(f"{self.path}, line {line}", file.encoding) from None
+            except UnicodeError:
+                raise _not_text(str(self.path), file.encoding) from None
+
+    def _open(self) -> TextIO:
+        with self.path.open("rb") as file:
+            encoding = self.encoding or json.detect_encoding(file.read(4))
         try:
-            text = decoder.decode(block)
-        except UnicodeDecodeError as error:
-            line += error.object[: error.start].decode(encoding, "ignore").count("\n")
-            raise InputError(f"{path}, line {line}: not valid {encoding} text. {_SAVE_AGAIN}") from None
-        piece = rest + (text if offset else text.lstrip("\ufeff")).encode()
-        if (nul := piece.find(b"\0")) >= 0:
-            line += count_lines(piece[:nul])
-            raise InputError(f"{path}, line {line}: holds a NUL character, which is not text. {_SAVE_AGAIN}")
-        # A carriage return at the very end may be half of a line break.
-        end = max(piece.rfind(b"\n"), piece.rfind(b"\r", 0, -1)) + 1
-        piece, rest = piece[:end], piece[end:]
-        line += count_lines(piece)
-        offset += len(block)
-        if len(rest) > limits.ROW_BYTES and path.suffix.lower() != ".json":
-            raise row_too_long(path, line)
-        yield piece
-    if decoder.getstate()[0]:
-        raise cut_off(path, line, "in the middle of a character")
-    yield rest
+            # An escaped byte fails when its piece is encoded, where its line is known.
+            return self.path.open(encoding=encoding, errors="surrogateescape", newline="")
+        except LookupError:
+            raise InputError(
+                f"--encoding: {encoding} is not an encoding. Name one such as windows-1252 or shift_jis."
+            ) from None
+
+
+def _not_text(place: str, encoding: str) -> InputError:
+    return InputError(
+        f"{place}: not {encoding.upper().removesuffix('-SIG')} text. The file has another encoding, "
+        "or is damaged or cut off.\n"
+        '  Save it as UTF-8 (in Excel: "CSV UTF-8") or as xlsx, or pass its encoding: '
+        "Excel's plain CSV is --encoding windows-1252 in Western Europe and the Americas."
+    )
 
 
 def count_lines(text: bytes) -> int:
@@ -60,16 +74,3 @@ def row_too_long(path: Path, line: int) -> InputError:
         f"{path}, line {line}: the row is over the limit of {limits.ROW_BYTES // limits.MIB} MiB. "
         "Look for a quote that is never closed, or for missing line breaks."
     )
-
-
-def _sample(path: Path) -> bytes:
-    """Ends with the first line that is not ASCII, so damage further on is an error, not an encoding."""
-    block = next((block for block in _blocks(path) if not block.isascii()), None) or next(_blocks(path))
-    return block[: telling.end()] if (telling := re.search(rb"[\x80-\xff][^\n]*\n?\0?", block)) else block
-
-
-def _blocks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        # Reading on to a line feed keeps a character of UTF-8 within one block.
-        while block := file.read(BLOCK_BYTES) + file.readline(BLOCK_BYTES):
-            yield block

@@ -36,7 +36,9 @@ class Started:
     next_steps: list[str]
 
 
-def init_file(folder: Path | str, file: Path | str, name: str | None = None) -> Started:
+def init_file(
+    folder: Path | str, file: Path | str, name: str | None = None, *, encoding: str | None = None
+) -> Started:
     """Adds a gate for files like this one to the dbt project in `folder`, making one on SQLite if need be."""
     folder, path = Path(folder).resolve(), Path(file).absolute()
     name = name or _name_after(path)
@@ -56,14 +58,14 @@ def init_file(folder: Path | str, file: Path | str, name: str | None = None) -> 
             files[".gitignore"] = scaffold.GITIGNORE
     _refuse_second_gate(folder, name)
 
-    draft, found = draft_from_file(name, path)
+    draft, found = draft_from_file(name, path, encoding)
     expectations = scaffold.with_gate(folder, name, draft.text(found))
     written = scaffold.install_package(layout) if layout else []
     written += scaffold.write_new(folder, files) + scaffold.write_expectations(folder, expectations)
     written += scaffold.install_package(read_layout(folder))
     written += compile_project(folder).written
-    steps = [f"qgate run {name} {shlex.quote(str(file))}", "dbt build"]
-    return _started(draft, found, written, steps)
+    run = ["qgate", "run", name, str(file), *(["--encoding", encoding] if encoding else [])]
+    return _started(draft, found, written, [shlex.join(run), "dbt build"])
 
 
 def init_model(project: Project, model: str) -> Started:

@@ -16,8 +16,8 @@ from dbt_qgate.warehouse import Project
 _MOST_HELD = 0.35
 
 
-def draft_from_file(name: str, path: Path) -> tuple[Draft, gates.Check]:
-    table = open_table(path)
+def draft_from_file(name: str, path: Path, encoding: str | None) -> tuple[Draft, gates.Check]:
+    table = open_table(path, encoding=encoding)
     rows = list(islice((row for row in table.rows() if row.malformed is None), sample_size(table.columns)))
     sample = {column: [row.values[column] for row in rows] for column in table.columns}
 
@@ -29,7 +29,7 @@ def draft_from_file(name: str, path: Path) -> tuple[Draft, gates.Check]:
         for tolerance in (USUAL_TOLERANCE, 0):
             draft = suggest_gate(name, sample, tolerance)
             scaffold.write_expectations(folder, f"gates:\n{draft.text()}")
-            found = gates.check(Project(folder, folder, "dev"), name, path)
+            found = gates.check(Project(folder, folder, "dev"), name, path, encoding=encoding)
             if found.failed <= _MOST_HELD * found.rows:
                 break
     return draft, found

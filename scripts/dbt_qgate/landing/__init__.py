@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from dbt_qgate import bulk
 from dbt_qgate.errors import InputError, QgateError
 from dbt_qgate.files import MALFORMED, Table, open_bytes, open_table
-from dbt_qgate.landing.hints import hints_for_table, spelling_hints
+from dbt_qgate.landing.hints import spelling_hints
 from dbt_qgate.landing.leased import source_table
 from dbt_qgate.landing.shape import Shape, shape_of
 from dbt_qgate.landing.tables import BATCH, ROW, SourceTable
@@ -48,7 +48,9 @@ class Landed:
         return "; ".join(notes) + "."
 
 
-def load(project: Project, source: str, files: Sequence[Path | str]) -> list[Landed]:
+def load(
+    project: Project, source: str, files: Sequence[Path | str], *, encoding: str | None = None
+) -> list[Landed]:
     """Lands each file in the table of the source `SOURCE.TABLE`, in order, whole or not at all.
 
     A bad file ends the load, so that batches keep the files' order; the error says what had landed.
@@ -60,7 +62,7 @@ def load(project: Project, source: str, files: Sequence[Path | str]) -> list[Lan
         table, shape = source_table(session, node), shape_of(session, node)
         for number, path in enumerate(paths):
             try:
-                landed.append(_land(table, shape, path, show))
+                landed.append(_land(table, shape, path, encoding, show))
             except QgateError as error:
                 if len(paths) == 1:
                     raise
@@ -68,24 +70,27 @@ def load(project: Project, source: str, files: Sequence[Path | str]) -> list[Lan
     return landed
 
 
-def stage_file(session: Session, source: Any, path: Path | str) -> str:
-    """Puts a file in a temporary table, as `load` would land it next, and returns that table's name.
+def stage_file(
+    session: Session, source: Any, path: Path | str, encoding: str | None = None
+) -> tuple[str, Table]:
+    """Puts a file in a table that lasts as long as the session, as `load` would land it next in `source`.
 
-    `source` is `SOURCE.TABLE`, or dbt's node of it. The table lasts as long as the session.
+    Returns that table's name, and the file as it was read.
     """
-    node = session.source(source) if isinstance(source, str) else source
-    table, shape = source_table(session, node), shape_of(session, node)
+    table, shape = source_table(session, source), shape_of(session, source)
     existing = table.columns()
-    file = open_table(path, shape.expected(existing))
+    file = open_table(path, shape.expected(existing), encoding)
     new = shape.new_columns(file, existing)
     table.check_names(path, new)
     columns = list(dict.fromkeys([*existing, *new, BATCH, ROW]))
     name = table.scratch_table(columns)
     _fill(table, name, columns, file, table.next_batch(existing), show=lambda _: None)
-    return name
+    return name, file
 
 
-def _land(table: SourceTable, shape: Shape, path: Path, show: Callable[[str], None]) -> Landed:
+def _land(
+    table: SourceTable, shape: Shape, path: Path, encoding: str | None, show: Callable[[str], None]
+) -> Landed:
     show(f"Reading {path.name}")
     with open_bytes(path) as content:
         before = path.stat()
@@ -96,7 +101,7 @@ def _land(table: SourceTable, shape: Shape, path: Path, show: Callable[[str], No
         table.forget_files()
     if known := table.find_file(sha256):
         return Landed(str(path), known["batch"], known["row_count"], already_landed=True)
-    file = open_table(path, shape.expected(existing))
+    file = open_table(path, shape.expected(existing), encoding)
     new = shape.new_columns(file, existing)
     table.check_names(path, new)
     batch = table.next_batch(existing)
@@ -105,7 +110,7 @@ def _land(table: SourceTable, shape: Shape, path: Path, show: Callable[[str], No
         table.index_batches()
     table.update_statistics()
     table.record_file(sha256, path.name, batch, rows)
-    hints = [hint for gate in shape.gates.values() for hint in hints_for_table(gate, file)]
+    hints = [hint for gate in shape.gates.values() for hint in spelling_hints(gate, file)]
     if (before.st_size, before.st_mtime_ns) != (path.stat().st_size, path.stat().st_mtime_ns):
         raise InputError(f"{path}: the file changed while it was read. Load it again once it is complete.")
     table.commit()

@@ -2,10 +2,9 @@
 
 import re
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from dbt_qgate.files import Table, match_names, open_table, spelling
+from dbt_qgate.files import Table, match_names, spelling
 from dbt_qgate.spec import Column, Gate
 
 _SAMPLE_ROWS = 2000
@@ -17,12 +16,8 @@ _Advice = tuple[str, list[dict[str, Any]]]
 """A cause, and the column settings that would each remove it."""
 
 
-def spelling_hints(gate: Gate, path: Path | str) -> list[str]:
+def spelling_hints(gate: Gate, table: Table) -> list[str]:
     """One message for each such column, with the line to write. It reads the file's first rows only."""
-    return hints_for_table(gate, open_table(path, list(gate.columns)))
-
-
-def hints_for_table(gate: Gate, table: Table) -> list[str]:
     headers = dict(zip(match_names(table.columns, list(gate.columns)), table.columns, strict=True))
     rows = list(islice(table.rows(), _SAMPLE_ROWS))
     hints = []

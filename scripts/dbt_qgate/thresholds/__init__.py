@@ -14,7 +14,12 @@ __all__ = ["Drift", "Threshold", "drift", "thresholds"]
 
 
 def thresholds(
-    project: Project, gate: str | None = None, *, write: bool = False, history: Path | None = None
+    project: Project,
+    gate: str | None = None,
+    *,
+    write: bool = False,
+    history: Path | None = None,
+    encoding: str | None = None,
 ) -> list[Threshold]:
     """Limits for one gate or all, from the warehouse or from a file of `gate,rows,failed`.
 
@@ -24,7 +29,7 @@ def thresholds(
     if history:
         from dbt_qgate.thresholds.history_file import read_history  # Brings in pyarrow.
 
-        found = [advise(name, batches) for name, batches in read_history(history, gate).items()]
+        found = [advise(name, batches) for name, batches in read_history(history, gate, encoding).items()]
     else:
         with project.session() as session:
             records = {each["name"]: read_runs(session, each) for each in readable_gates(session, gate)}

@@ -11,9 +11,11 @@ from dbt_qgate.thresholds.advice import PastBatch
 COLUMNS = ("gate", "rows", "failed")
 
 
-def read_history(path: Path, gate: str | None = None) -> dict[str, list[PastBatch]]:
+def read_history(
+    path: Path, gate: str | None = None, encoding: str | None = None
+) -> dict[str, list[PastBatch]]:
     """The batches of each gate in the file, or of one."""
-    table = open_table(path, COLUMNS)
+    table = open_table(path, COLUMNS, encoding)
     if lacking := [name for name in COLUMNS if name not in table.columns]:
         raise InputError(
             f"{path}: no column {', '.join(lacking)}. A history's header is: {','.join(COLUMNS)}"
