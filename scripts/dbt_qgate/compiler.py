@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,7 @@ from dbt_qgate.generated import (
 )
 from dbt_qgate.judging.resolve import resolve
 from dbt_qgate.project import PACKAGE, Layout, check_models, check_package_version, read_layout
+from dbt_qgate.saving import write_atomically as write_atomically
 from dbt_qgate.spec import Gate, Limit, check_document
 
 UNCALIBRATED = {"max_ratio": 0.5, "min_failed": 10}
@@ -81,19 +81,6 @@ def compile_layout(layout: Layout, *, check: bool = False) -> Compiled:
             "Run `qgate compile` where it can, and commit the result."
         ) from None
     return Compiled(gates, written=written, removed=removed, out_of_date=[])
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replace a file in one step, so that a dbt that runs meanwhile never reads half of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        draft.write_bytes(content)
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def gate_spec(name: str, gate: Gate) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 
 from dbt_qgate.history import FATES, BatchRecord, read_runs
-from dbt_qgate.saving import save
+from dbt_qgate.saving import output_file
 from dbt_qgate.state import readable_gates
 from dbt_qgate.status import Status, read_status
 from dbt_qgate.warehouse import Project
@@ -63,7 +63,8 @@ def metrics(project: Project, gate: str | None = None, *, output: Path | str | N
                 samples.append(sample)
     text = generate_latest(registry).decode()
     if output:
-        save(Path(output), text)
+        with output_file(Path(output)) as file:
+            file.write_bytes(text.encode())
     return Metrics(text, samples)
 
 

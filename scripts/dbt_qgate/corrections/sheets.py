@@ -2,7 +2,6 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 
 from dbt_qgate.corrections.respelling import WORKBOOK_CELL_CHARACTERS
 from dbt_qgate.errors import InputError
+from dbt_qgate.saving import output_file
 
 ENTRY_ID = "entry_id"
 REASONS = "reasons"
@@ -44,14 +44,8 @@ def writer_for(path: Path) -> Callable[[Path, Rows], None]:
 
 
 def write_sheet(path: Path, header: Sequence[str], rows: Rows) -> None:
-    """The file appears whole or not at all."""
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".qgate") as folder:
-            draft = Path(folder, path.name)
-            writer_for(path)(draft, [header, *rows])
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}. Nothing was changed.") from None
+    with output_file(path) as file:
+        writer_for(path)(file, [header, *rows])
 
 
 def without_guards(cells: pa.Array) -> pa.Array:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import yaml
 
-from dbt_qgate.compiler import write_atomically
 from dbt_qgate.document import EXPECTATIONS
 from dbt_qgate.errors import InputError
 from dbt_qgate.project import PACKAGE, Layout
+from dbt_qgate.saving import write_atomically
 
 VENDORED = f"vendor/{PACKAGE}"
 PACKAGES = f"packages:\n  - local: {VENDORED}\n"
@@ -127,7 +127,7 @@ def with_gate(folder: Path, name: str, text: str) -> str:
 
 
 def write_expectations(folder: Path, text: str) -> list[str]:
-    write_atomically((folder / EXPECTATIONS).resolve(), text.encode())
+    write_atomically(folder / EXPECTATIONS, text.encode())
     return [EXPECTATIONS]
 
 

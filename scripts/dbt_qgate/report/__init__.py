@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dbt_qgate.report.overview import GateOverview, overview
 from dbt_qgate.report.rendering import environment
-from dbt_qgate.saving import save
+from dbt_qgate.saving import output_file
 from dbt_qgate.warehouse import Project
 
 __all__ = ["GateOverview", "environment", "overview", "report"]
@@ -17,5 +17,6 @@ def report(
     """Write the page for one gate, or for all, and return what it shows."""
     gates = overview(project, gate)
     page = environment().get_template("report.html")
-    save(Path(output), page.render(gates=gates, project=project.directory.name, now=datetime.now(UTC)))
+    with output_file(Path(output)) as file:
+        page.stream(gates=gates, project=project.directory.name, now=datetime.now(UTC)).dump(str(file))
     return gates

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from dbt_qgate.compiler import write_atomically
 from dbt_qgate.document import EXPECTATIONS, read_document
 from dbt_qgate.errors import InputError
+from dbt_qgate.saving import write_atomically
 from dbt_qgate.spec import Gate, check_document, load_expectations
 
 Changes = dict[str, Any]
@@ -36,7 +36,7 @@ class _Composer(yaml.SafeLoader):
 
 def write_stops(project_dir: Path, stops: dict[str, Changes]) -> None:
     """Merge these settings into each gate's `stop`. Nothing is written if anything else would change."""
-    path = (project_dir / EXPECTATIONS).resolve()
+    path = project_dir / EXPECTATIONS
     before = load_expectations(project_dir)
     original = path.read_bytes()
     changes = {gate: {"stop": stop} for gate, stop in stops.items()}
