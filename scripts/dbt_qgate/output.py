@@ -5,7 +5,7 @@ import dataclasses
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 
 import click
@@ -32,6 +32,14 @@ def cell(value: object) -> str:
     if type(value) is int:
         return f"{value:,}"
     return _CONTROL_CHARACTER.sub(lambda match: repr(match[0])[1:-1], str(value))
+
+
+def counted(count: int, one: str = "entry", many: str = "entries") -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def pairs(values: Mapping[str, object], between: str) -> str:
+    return ", ".join(f"{name}{between}{cell(value)}" for name, value in values.items())
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,7 +1,6 @@
 """Where a dbt project keeps its files, and whether its models call their gates. Does not import dbt."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -78,9 +77,7 @@ def check_package_version(layout: Layout) -> None:
 
 def check_models(layout: Layout, document: Document) -> None:
     """Refuse a gate whose model would load without it, before dbt can replace the fact table."""
-    files: dict[str, list[Path]] = {}
-    for path in _sql_files(layout):
-        files.setdefault(path.stem, []).append(path)
+    files = find_models(layout)
     problems = []
     for gate in document.gates:
         # dbt refuses two models of one name, so a second file is one that .dbtignore hides.
@@ -96,10 +93,18 @@ def check_models(layout: Layout, document: Document) -> None:
         raise InputError("\n".join(problems))
 
 
-def _sql_files(layout: Layout) -> Iterator[Path]:
+def find_models(layout: Layout) -> dict[str, list[Path]]:
+    """The SQL files under the model paths, by their model's name."""
+    files: dict[str, list[Path]] = {}
     for model_path in layout.model_paths:
         for folder, _, names in os.walk(layout.root / model_path, followlinks=True):
-            yield from (Path(folder, name) for name in names if name.lower().endswith(".sql"))
+            for path in (Path(folder, name) for name in names if name.lower().endswith(".sql")):
+                files.setdefault(path.stem, []).append(path)
+    return files
+
+
+def gate_line(gate: str) -> str:
+    return f"{{{{ gate_{gate}() }}}}"
 
 
 def _model_problem(layout: Layout, gate: str, path: Path) -> str:
@@ -118,8 +123,9 @@ def _model_problem(layout: Layout, gate: str, path: Path) -> str:
                 f"{gate}. Remove `materialized`: the gate sets it."
             )
     if not gated:
-        line = f"{{{{ gate_{gate}() }}}}"
-        return f"{layout.shown(path)}:1: the model lacks its gate. Add this line at the top: {line}"
+        return (
+            f"{layout.shown(path)}:1: the model lacks its gate. Add this line at the top: {gate_line(gate)}"
+        )
     return ""
 
 

@@ -11,6 +11,8 @@ from dbt_qgate.warehouse import Session
 Gate = dict[str, Any]
 """The `gate` dict of the macros."""
 
+DUPLICATE_KEY_DESCRIPTION = "another row has the same key, and neither is newer"
+
 _NOT_A_PERSON = re.compile(
     r"(sys|system)?(auto|automatic|automated)?|none|null|na|unknown|anonymous|qgate|dbt"
 )

@@ -192,7 +192,7 @@ def test_bad_requests_change_nothing_and_say_what_to_do(consumer):
     assert "does not name a person" in refusal(good, "--operator", "SYS_AUTO")
     assert "say which entries" in consumer.qgate("restore", "fct", *WHO, status=2)
     assert ".jsonl" in consumer.qgate("export", "fct", "-o", consumer.folder / "a.pdf", status=2)
-    nowhere = consumer.folder / "no" / "a.csv"
+    nowhere = consumer.folder / "profiles.yml" / "a.csv"
     assert "cannot be written" in consumer.qgate("return", "fct", "--all", "-o", nowhere, *WHO, status=2)
     for change in (
         {"columns": {"qty": "decimal(6,1)"}},

@@ -12,6 +12,7 @@ import click
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 operator_option = click.option(
     "--operator", envvar="QGATE_OPERATOR", default="", help="Who decides. Default: $QGATE_OPERATOR."
@@ -38,3 +39,28 @@ def project_options(command: Callable[..., None]) -> Callable[..., None]:
         command(project=Project(project_dir, profiles_dir, target), **options)
 
     return with_project
+
+
+def selection_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add `[ID]...` and the filters, below the argument GATE. The command receives `selection`."""
+
+    @click.argument("ids", metavar="[ID]...", nargs=-1)
+    @click.option("--reason", help="Only entries that failed this rule.")
+    @click.option("--batch", help="Only entries of this batch.")
+    @click.option("--state", help="Only entries in this state; or open, or all.")
+    @click.option("--would-pass", is_flag=True, help="Only entries that pass today's rules.")
+    @click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="A key or `keep` column's value.")
+    @click.option("--all", is_flag=True, help="Every entry, without a filter.")
+    @functools.wraps(command)
+    def with_selection(where: tuple[str, ...], **options: Any) -> None:
+        from dbt_qgate.entries import Selection
+
+        values = dict(pair.split("=", 1) for pair in where if "=" in pair)
+        if len(values) < len(where):
+            raise click.BadParameter("write COLUMN=VALUE, once for each column.", param_hint="--where")
+        chosen = {
+            name: options.pop(name) for name in ("ids", "reason", "batch", "state", "would_pass", "all")
+        }
+        command(selection=Selection(where=values, **chosen), **options)
+
+    return with_selection

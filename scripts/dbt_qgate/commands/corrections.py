@@ -7,10 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dbt_qgate.commands import FILE, encoding_option, note_option, operator_option, project_options
-from dbt_qgate.commands.entries import selection_options
+from dbt_qgate.commands import (
+    FILE,
+    OUTPUT,
+    encoding_option,
+    note_option,
+    operator_option,
+    project_options,
+    selection_options,
+)
 from dbt_qgate.errors import NEEDS_A_PERSON
-from dbt_qgate.output import cell, print_json, print_table
+from dbt_qgate.output import cell, counted, print_json, print_table
 
 if TYPE_CHECKING:
     from dbt_qgate.corrections import Change, Reinsertion, RowOutcome
@@ -18,7 +25,6 @@ if TYPE_CHECKING:
     from dbt_qgate.warehouse import Project
 
 _SHOWN_ROWS = 20
-_OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 _waive_option = click.option("--waive", metavar="RULE", multiple=True, help="Overrule a rule. Needs --note.")
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
@@ -27,7 +33,7 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would 
 @click.command()
 @click.argument("gate")
 @selection_options
-@click.option("--output", "-o", type=_OUTPUT, required=True, help="A .csv, .xlsx or .jsonl file.")
+@click.option("--output", "-o", type=OUTPUT, required=True, help="A .csv, .xlsx or .jsonl file.")
 @operator_option
 @project_options
 def export(
@@ -40,9 +46,9 @@ def export(
     if as_json:
         print_json(done)
         return
-    click.echo(f"{gate}: wrote {_entries(done.rows)} to {output}.")
+    click.echo(f"{gate}: wrote {counted(done.rows)} to {output}.")
     if done.expired:
-        click.echo(f"Left out, as their raw rows have expired: {_entries(done.expired)}.")
+        click.echo(f"Left out, as their raw rows have expired: {counted(done.expired)}.")
     if done.rows:
         click.echo(f"Correct the cells, then: qgate reinsert {gate} {output} --dry-run")
 
@@ -83,7 +89,7 @@ def restore(project: Project, as_json: bool, gate: str, selection: Selection, **
 @click.command("return")
 @click.argument("gate")
 @selection_options
-@click.option("--output", "-o", type=_OUTPUT, help="A new .csv, .xlsx or .jsonl. Default: GATE_returned.csv.")
+@click.option("--output", "-o", type=OUTPUT, help="A new .csv, .xlsx or .jsonl. Default: GATE_returned.csv.")
 @operator_option
 @note_option
 @project_options
@@ -98,17 +104,13 @@ def return_command(
         print_json({"returned": done.rows, **vars(done)})
     else:
         click.echo(
-            f"{gate}: returned {_entries(done.rows)}." + f" Send {done.file} upstream." * bool(done.file)
+            f"{gate}: returned {counted(done.rows)}." + f" Send {done.file} upstream." * bool(done.file)
         )
         for count, cause in ((done.closed, "closed already"), (done.claimed, "claimed by another person")):
             if count:
-                click.echo(f"Left alone, {cause}: {_entries(count)}.")
+                click.echo(f"Left alone, {cause}: {counted(count)}.")
     if done.closed or done.claimed:
         raise click.exceptions.Exit(NEEDS_A_PERSON)
-
-
-def _entries(count: int) -> str:
-    return f"{count:,} {'entry' if count == 1 else 'entries'}"
 
 
 def _report(gate: str, result: Reinsertion, as_json: bool, with_lines: bool) -> None:
@@ -152,5 +154,6 @@ def _print_rows(rows: list[RowOutcome], dry_run: bool, with_lines: bool) -> None
 
 
 def _change(change: Change) -> str:
-    before, after = ("" if text is None else f'"{text}"' for text in (change.before, change.after))
-    return f"{change.column}: {before} -> {after or 'NULL'}".replace(":  ->", ": ->", not before)
+    before = "" if change.before is None else f' "{change.before}"'
+    after = "NULL" if change.after is None else f'"{change.after}"'
+    return f"{change.column}:{before} -> {after}"

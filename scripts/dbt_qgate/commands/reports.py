@@ -7,18 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dbt_qgate.commands import project_options
+from dbt_qgate.commands import OUTPUT, project_options
 from dbt_qgate.output import print_json
 
 if TYPE_CHECKING:
     from dbt_qgate.warehouse import Project
 
-_OUTPUT = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command("metrics")
 @click.argument("gate", required=False)
-@click.option("--output", "-o", type=_OUTPUT, help="Replace this file, in one step, instead of printing.")
+@click.option("--output", "-o", type=OUTPUT, help="Replace this file, in one step, instead of printing.")
 @project_options
 def metrics_command(project: Project, as_json: bool, gate: str | None, output: Path | None) -> None:
     """The gates' status as Prometheus text."""
@@ -33,7 +31,7 @@ def metrics_command(project: Project, as_json: bool, gate: str | None, output: P
 
 @click.command("report")
 @click.argument("gate", required=False)
-@click.option("--output", "-o", type=_OUTPUT, default="report.html", show_default=True, help="The file.")
+@click.option("--output", "-o", type=OUTPUT, default="report.html", show_default=True, help="The file.")
 @project_options
 def report_command(project: Project, as_json: bool, gate: str | None, output: Path) -> None:
     """Write one self-contained HTML page about the gates. It holds no raw row."""

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dbt_qgate.commands import note_option, operator_option, project_options
-from dbt_qgate.commands.entries import entry_count, selection_options
+from dbt_qgate.commands import note_option, operator_option, project_options, selection_options
 from dbt_qgate.errors import BAD_INPUT
-from dbt_qgate.output import cell, print_json
+from dbt_qgate.output import cell, counted, print_json
 
 if TYPE_CHECKING:
     from dbt_qgate.entries import Selection
@@ -77,7 +76,7 @@ def hold(
         print_json(held)
         return
     what = "no longer on hold" if lift else f"on hold until {cell(held.until)}"
-    click.echo(f"{gate}: {entry_count(held.changed)} {what}.")
+    click.echo(f"{gate}: {counted(held.changed)} {what}.")
     if held.unchanged:
         click.echo(
             f"  {'Not on hold' if lift else 'On hold for at least that long already'}: {held.unchanged:,}"

@@ -7,10 +7,8 @@ from dbt_qgate.corrections.sheets import ENTRY_ID, PROBLEMS, REASONS, headers, w
 from dbt_qgate.entries import Selection, viewer
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import progress
-from dbt_qgate.state import Gate, person
+from dbt_qgate.state import DUPLICATE_KEY_DESCRIPTION, Gate, person
 from dbt_qgate.warehouse import Project, Session
-
-_DUPLICATE_KEY = "another row has the same key, and neither is newer"
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,7 @@ def _write(session: Session, gate: Gate, entries: str, path: Path, with_problems
     header = [ENTRY_ID, REASONS, *headers([column["name"] for column in gate["columns"]])]
     if with_problems:
         described = {check["name"]: check["description"] for check in gate["checks"]}
-        described.setdefault("duplicate_key", _DUPLICATE_KEY)
+        described.setdefault("duplicate_key", DUPLICATE_KEY_DESCRIPTION)
         header.insert(2, PROBLEMS)
         for row in rows:
             row.insert(2, "; ".join(described.get(name) or name for name in row[1].split(",")))

@@ -8,7 +8,7 @@ from dbt_qgate.entries.access import viewer
 from dbt_qgate.entries.listing import Entry, read_entries
 from dbt_qgate.entries.selection import Selection
 from dbt_qgate.errors import InputError
-from dbt_qgate.state import Gate, local_time
+from dbt_qgate.state import DUPLICATE_KEY_DESCRIPTION, Gate, local_time
 from dbt_qgate.warehouse import Project, Row, Session
 
 _MOST_TRAILS = 1000
@@ -122,7 +122,7 @@ def _failures(session: Session, gate: Gate, entries: list[Entry]) -> dict[str, l
 
     def failure(entry: Entry, reason: str) -> Failure:
         check, version = checks.get(reason, {}), versions[entry.entry_id].get(reason)
-        about = "another row has the same key, and neither is newer" if reason == "duplicate_key" else None
+        about = DUPLICATE_KEY_DESCRIPTION if reason == "duplicate_key" else None
         return Failure(
             reason=reason,
             version=version,

@@ -1,11 +1,8 @@
 """Works out how a sample of values spells its dates and numbers. Advice only: the macros judge."""
 
-import json
 import re
 from collections.abc import Sequence
 from functools import cache
-
-import yaml
 
 from dbt_qgate.judging.formats import format_form
 
@@ -81,16 +78,6 @@ def number_marks(values: Sequence[str]) -> list[Marks]:
     by_decimal_mark = {marks[0]: marks for marks in reversed(best)}
     either_way = len(by_decimal_mark) == 2 and best[0][1] not in _SPACES
     return sorted(by_decimal_mark.values(), key=_MARKS.index) if either_way else best[:1]
-
-
-def as_yaml(value: object) -> str:
-    """A value of expectations.yml, on one line."""
-    shows_all = json.dumps(value, ensure_ascii=False).isprintable()
-    listed = yaml.safe_dump(
-        [value], default_flow_style=True, sort_keys=False, width=2**31, allow_unicode=shows_all
-    )
-    # YAML would fold text that has a line break, and JSON is YAML too.
-    return listed[1:-2] if listed.count("\n") == 1 else json.dumps(value, ensure_ascii=False)
 
 
 def _cover(values: set[str], kind: str, dates: list[str]) -> tuple[list[str], set[str]]:

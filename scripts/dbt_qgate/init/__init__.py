@@ -15,7 +15,7 @@ from dbt_qgate.init.draft import Draft
 from dbt_qgate.init.from_file import draft_from_file
 from dbt_qgate.init.from_model import draft_from_model
 from dbt_qgate.output import progress
-from dbt_qgate.project import Layout, read_layout
+from dbt_qgate.project import find_models, gate_line, read_layout
 from dbt_qgate.warehouse import Project
 
 __all__ = ["Started", "init_file", "init_model"]
@@ -47,8 +47,9 @@ def init_file(
     layout = read_layout(folder) if (folder / "dbt_project.yml").exists() else None
     if layout:
         files = scaffold.model_files(layout.model_paths[0], name)
+        models = find_models(layout)
         namesakes = [
-            layout.shown(model) for stem in (name, f"quarantine_{name}") for model in _models(layout, stem)
+            layout.shown(model) for stem in (name, f"quarantine_{name}") for model in models.get(stem, [])
         ]
         scaffold.refuse_existing(folder, sorted({*files, *namesakes}))
     else:
@@ -72,7 +73,7 @@ def init_model(project: Project, model: str) -> Started:
     """Drafts the gate of an existing model. The model is left as it is: `next_steps` has its new line."""
     folder = project.directory
     layout = read_layout(folder)
-    if not (paths := _models(layout, model)):
+    if not (paths := find_models(layout).get(model)):
         raise InputError(f"{model} is neither a file nor a model under {', '.join(layout.model_paths)}.")
     _refuse_second_gate(folder, model)
     written = scaffold.install_package(layout)
@@ -80,7 +81,7 @@ def init_model(project: Project, model: str) -> Started:
         draft, found, other_tests = draft_from_model(session, model)
     written += scaffold.write_expectations(folder, scaffold.with_gate(folder, model, draft.text(found)))
 
-    steps = [f"Add this line at the top of {layout.shown(paths[0])}: {scaffold.gate_line(model)}"]
+    steps = [f"Add this line at the top of {layout.shown(paths[0])}: {gate_line(model)}"]
     if re.search(rb"materialized\s*=", paths[0].read_bytes()):
         steps.append("Remove `materialized` from its config(): the gate sets it.")
     if other_tests:
@@ -96,11 +97,6 @@ def _name_after(path: Path) -> str:
     plain = unicodedata.normalize("NFKD", path.stem).encode("ascii", "ignore").decode()
     name = re.sub(r"[^a-z0-9]+", "_", plain.lower()).strip("_")
     return (name if name[:1].isalpha() else f"file_{name}")[:40].rstrip("_")
-
-
-def _models(layout: Layout, name: str) -> list[Path]:
-    files = (path for folder in layout.model_paths for path in (layout.root / folder).rglob("*.sql"))
-    return sorted(path for path in files if path.stem == name)
 
 
 def _refuse_second_gate(folder: Path, name: str) -> None:

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Any
 
-from dbt_qgate.files.spelling import as_yaml
 from dbt_qgate.gates import Check
 from dbt_qgate.spec import Gate
+from dbt_qgate.spec.checks import column_reasons
+from dbt_qgate.spec.writing import as_yaml
 
 
 @dataclass
@@ -19,10 +21,10 @@ class Draft:
     """Comment lines above a column: what the data cannot settle."""
 
     def add_rule(self, subject: str, purpose: str, **settings: Any) -> None:
-        stem = name = re.sub(r"\W+", "_", subject.lower()).strip("_")[:60] + f"_{purpose}"
+        stem = re.sub(r"\W+", "_", subject.lower()).strip("_")[:60] + f"_{purpose}"
         taken = {rule["name"] for rule in self.rules}
-        for number in range(2, len(taken) + 2):
-            name = f"{stem}_{number}" if name in taken else name
+        names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+        name = next(name for name in names if name not in taken)
         self.rules.append({"name": name, **settings})
 
     def gate(self) -> Gate:
@@ -34,8 +36,8 @@ class Draft:
         def counted(line: str, *names: str, verb: str = "hold") -> str:
             if found is None:
                 return line
-            count = sum((found.reasons | found.warnings).get(name, 0) for name in names)
-            return f"{line}  # would {verb} {count:,} of {found.rows:,} rows"
+            rows = sum((found.reasons | found.warnings).get(name, 0) for name in names)
+            return f"{line}  # would {verb} {rows:,} of {found.rows:,} rows"
 
         lines = [f"  {as_yaml(self.name)}:"]
         if self.key:
@@ -47,9 +49,7 @@ class Draft:
         for name, settings in self.columns.items():
             lines += [f"      # {note}" for note in self.notes.get(name, ())]
             shown = settings["type"] if list(settings) == ["type"] else settings
-            lines.append(
-                counted(f"      {as_yaml(name)}: {as_yaml(shown)}", f"{name}_type", f"{name}_missing")
-            )
+            lines.append(counted(f"      {as_yaml(name)}: {as_yaml(shown)}", *column_reasons(name)))
         if self.rules:
             lines.append("    rules:")
         for rule in self.rules:

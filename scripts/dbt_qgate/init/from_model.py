@@ -6,11 +6,11 @@ from typing import Any
 
 from dbt_qgate.compiler import gate_spec
 from dbt_qgate.errors import InputError
-from dbt_qgate.files.spelling import as_yaml
 from dbt_qgate.gates import Check
 from dbt_qgate.init.draft import Draft
 from dbt_qgate.init.from_tests import add_tests, required_columns, tests_of
 from dbt_qgate.init.suggest import USUAL_TOLERANCE, sample_size, suggest_column, suggest_rule
+from dbt_qgate.spec.writing import as_yaml
 from dbt_qgate.warehouse import Session
 
 

@@ -8,7 +8,7 @@ import yaml
 
 from dbt_qgate.document import EXPECTATIONS
 from dbt_qgate.errors import InputError
-from dbt_qgate.project import PACKAGE, Layout
+from dbt_qgate.project import PACKAGE, Layout, gate_line
 from dbt_qgate.saving import write_atomically
 
 VENDORED = f"vendor/{PACKAGE}"
@@ -64,10 +64,6 @@ select * from {{{{ source('{SOURCE}', 'raw_{name}') }}}}
 """,
         f"{models}/quarantine_{name}.sql": f"{{{{ qgate.quarantine(ref('{name}'), raw=true) }}}}\n",
     }
-
-
-def gate_line(name: str) -> str:
-    return f"{{{{ gate_{name}() }}}}"
 
 
 def refuse_existing(folder: Path, names: list[str]) -> None:

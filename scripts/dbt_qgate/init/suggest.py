@@ -8,6 +8,7 @@ from typing import Any
 
 from dbt_qgate.files import spelling
 from dbt_qgate.init.draft import Draft
+from dbt_qgate.spec.writing import as_yaml
 
 Sample = Mapping[str, Sequence[str | None]]
 
@@ -119,7 +120,7 @@ def _type(draft: Draft, name: str, values: list[str], tolerance: float) -> dict[
 def _settled(draft: Draft, name: str, options: list[Any], doubt: str) -> dict[str, Any] | None:
     if len(options) == 1 or None in options:
         return options[0] if len(options) == 1 else None
-    lines = [f"{spelling.as_yaml(name)}: {spelling.as_yaml(option)}" for option in options]
+    lines = [f"{as_yaml(name)}: {as_yaml(option)}" for option in options]
     draft.notes[name] = [f"The data does not show whether {doubt}. Use one of:", *lines]
     return None
 

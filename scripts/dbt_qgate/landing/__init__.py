@@ -17,7 +17,7 @@ from dbt_qgate.landing.hints import spelling_hints
 from dbt_qgate.landing.leased import source_table
 from dbt_qgate.landing.shape import Shape, shape_of
 from dbt_qgate.landing.tables import BATCH, ROW, SourceTable
-from dbt_qgate.output import cell, progress
+from dbt_qgate.output import cell, counted, progress
 from dbt_qgate.warehouse import Project, Session
 
 __all__ = ["Landed", "SourceTable", "load", "spelling_hints", "stage_file"]
@@ -40,7 +40,7 @@ class Landed:
         name = cell(Path(self.file).name)
         if self.already_landed:
             return f"{name}: already landed as batch {self.batch}; nothing was added."
-        notes = [f"{name}: landed {self.rows:,} row{'s' * (self.rows != 1)} as batch {self.batch}"]
+        notes = [f"{name}: landed {counted(self.rows, 'row', 'rows')} as batch {self.batch}"]
         if self.malformed:
             notes.append(f"{self.malformed:,} of them did not fit the header, kept whole in {MALFORMED}")
         if self.new_columns:

@@ -6,6 +6,7 @@ from typing import Any
 
 from dbt_qgate.files import Table, match_names, spelling
 from dbt_qgate.spec import Column, Gate
+from dbt_qgate.spec.writing import as_yaml
 
 _SAMPLE_ROWS = 2000
 # Fewer misfits than this are bad values, not a spelling.
@@ -38,7 +39,7 @@ def _message(name: str, column: Column, cause: str, choices: list[dict[str, Any]
     lines = [f"{cause}. In expectations.yml, write{' one of' * (len(choices) > 1)}:" if choices else cause]
     for choice in choices:
         settings = column.model_copy(update=choice).model_dump(exclude_defaults=True)
-        lines.append(f"  {spelling.as_yaml(name)}: {spelling.as_yaml(settings)}")
+        lines.append(f"  {as_yaml(name)}: {as_yaml(settings)}")
     return "\n".join(lines)
 
 

@@ -106,8 +106,7 @@ def _passes_columns_on(node: Any, source: Any) -> bool:
 
 
 def _named_columns(gate: Gate) -> list[str]:
-    in_rules = [name for rule in gate.rules for name in (rule.column, *(rule.columns or ()))]
-    names = [*gate.key, *gate.columns, *in_rules, gate.order_by, gate.batch, *gate.keep]
+    names = [*gate.judged_columns, gate.batch, *gate.keep]
     return [name for name in names if name and name.lower() not in _OURS]
 
 

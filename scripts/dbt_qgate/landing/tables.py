@@ -30,9 +30,6 @@ class SourceTable:
         """One row for each landed file: sha256, name, batch, row_count and landed_at (ISO 8601, UTC)."""
         self._text = session.adapter.convert_text_type(None, 0)
 
-    def is_filled_by_qgate(self) -> bool:
-        return bool(self._describe(self.files))
-
     def lock(self) -> None:
         """Starts a transaction that other loads of this table wait for, and makes the list of files."""
         session = self.session
@@ -98,7 +95,7 @@ class SourceTable:
             self.session.query(f"analyze {self.name}")
 
     def next_batch(self, existing: list[str]) -> int:
-        tops = [f"select max(batch) as top from {self.files}"] if self.is_filled_by_qgate() else []
+        tops = [f"select max(batch) as top from {self.files}"] if self._describe(self.files) else []
         if BATCH in existing:
             tops.append(f"select max({quote(BATCH)}) as top from {self.name}")
         return 1 + max((int(self.session.query(sql)[0]["top"] or 0) for sql in tops), default=0)

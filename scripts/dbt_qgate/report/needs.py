@@ -3,6 +3,7 @@
 import shlex
 from dataclasses import dataclass
 
+from dbt_qgate.output import counted
 from dbt_qgate.status import Status
 
 _LEVELS = {
@@ -44,7 +45,7 @@ def needs(status: Status) -> list[Need]:
         )
     overdue = sum(count for age, count in status.ages.items() if age > status.max_age_runs)
     if status.open:
-        text = f"{status.open:,} open {'entry' if status.open == 1 else 'entries'}"
+        text = counted(status.open, "open entry", "open entries")
         if overdue:
             text += f", {overdue:,} past the age limit of {status.max_age_runs}"
         text += f". Most often: {next(iter(status.reasons))}."

@@ -2,6 +2,7 @@
 
 import jinja2
 
+from dbt_qgate.entries.selection import STATES
 from dbt_qgate.output import cell
 from dbt_qgate.report import charts
 
@@ -16,7 +17,7 @@ def environment(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     found.filters.update(cell=cell, percent=charts.percent, duration=duration)
-    found.globals.update(charts=charts)
+    found.globals.update(charts=charts, states=STATES)
     return found
 
 

@@ -12,8 +12,9 @@ from flask.typing import ResponseReturnValue
 from dbt_qgate import corrections, entries, retention
 from dbt_qgate.entries import Selection
 from dbt_qgate.errors import InputError, QgateError, RefusedError
+from dbt_qgate.output import counted
 from dbt_qgate.review import filters
-from dbt_qgate.review.desk import File, Notice, counted, desk, go_to, note, page, problem, status_of
+from dbt_qgate.review.desk import File, Notice, desk, go_to, note, page, problem, status_of
 from dbt_qgate.review.outline import outline
 from dbt_qgate.review.sheets import chosen_name
 from dbt_qgate.review.waiting import or_busy

@@ -9,6 +9,7 @@ from flask import current_app, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from dbt_qgate.errors import QgateError, RefusedError, WarehouseError
+from dbt_qgate.output import counted
 from dbt_qgate.report import environment
 from dbt_qgate.review.filters import link
 from dbt_qgate.review.shelf import Shelf
@@ -43,10 +44,6 @@ class Desk:
 def desk() -> Desk:
     found: Desk = current_app.extensions["desk"]
     return found
-
-
-def counted(count: int, one: str = "entry", many: str = "entries") -> str:
-    return f"{count:,} {one if count == 1 else many}"
 
 
 TEMPLATES = environment(jinja2.PrefixLoader({"review": jinja2.PackageLoader("dbt_qgate.review")}))

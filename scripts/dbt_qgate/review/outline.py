@@ -5,7 +5,7 @@ from typing import Any
 
 from dbt_qgate.corrections.posting import waivable_reasons
 from dbt_qgate.files import MALFORMED
-from dbt_qgate.state import readable_gate
+from dbt_qgate.state import DUPLICATE_KEY_DESCRIPTION, readable_gate
 from dbt_qgate.warehouse import Project
 
 
@@ -32,7 +32,14 @@ def outline(project: Project, name: str) -> Outline:
         checks = session.call("bind", gate["spec"], described)["checks"] if described else []
         gates = [node["name"] for node in session.call("gate_nodes")]
     if gate["key"]:
-        checks.append({"name": "duplicate_key", "type": "rule", "column": None, "description": None})
+        checks.append(
+            {
+                "name": "duplicate_key",
+                "type": "rule",
+                "column": None,
+                "description": DUPLICATE_KEY_DESCRIPTION,
+            }
+        )
     checks = [check for check in checks if check.get("severity") != "warn"]
     origin = dict.fromkeys([gate["batch"] or "_batch", "_batch", "_row", MALFORMED], "origin")
     return Outline(

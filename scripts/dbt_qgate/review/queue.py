@@ -4,7 +4,6 @@ from flask import Blueprint, Response, request
 
 from dbt_qgate import entries
 from dbt_qgate.entries.listing import COUNTED_AHEAD
-from dbt_qgate.entries.selection import STATES
 from dbt_qgate.report import overview
 from dbt_qgate.review import filters
 from dbt_qgate.review.desk import TEMPLATES, desk, page
@@ -48,7 +47,6 @@ def listing(gate: str) -> str:
         outline=about,
         selection=selection,
         parts=filters.current(),
-        states=STATES,
         by=by,
         rows=rows,
         number=number,

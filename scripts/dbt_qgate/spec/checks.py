@@ -46,14 +46,13 @@ def _lower(names: Iterable[str | None]) -> set[str]:
     return {name.lower() for name in names if name}
 
 
-def _judged_columns(gate: Gate) -> list[str]:
-    ruled = [name for rule in gate.rules for name in [rule.column, *(rule.columns or [])]]
-    return [name for name in [*gate.key, *gate.columns, gate.order_by, *ruled] if name]
+def column_reasons(column: str) -> list[str]:
+    """The reasons of a value that does not convert, and of one that is missing."""
+    return [f"{re.sub('[,@]', '_', column)}_{failure}" for failure in ("type", "missing")]
 
 
 def _built_in_reasons(gate: Gate) -> list[str]:
-    labels = [re.sub("[,@]", "_", name) for name in _judged_columns(gate)]
-    of_columns = [f"{label}_{failure}" for label in labels for failure in ("type", "missing")]
+    of_columns = [reason for name in gate.judged_columns for reason in column_reasons(name)]
     return [*of_columns, "duplicate_key", "malformed_row"]
 
 
@@ -85,7 +84,7 @@ def _role_problems(gate: Gate) -> Problems:
                 f'order_by: "{gate.order_by}" is text, in which 9 comes after 10. '
                 "Declare it as a timestamp, date or number",
             )
-    if gate.stamp and gate.stamp.lower() in _lower([*_judged_columns(gate), gate.batch, *gate.ignore]):
+    if gate.stamp and gate.stamp.lower() in _lower([*gate.judged_columns, gate.batch, *gate.ignore]):
         yield Problem(["stamp"], f'stamp: "{gate.stamp}" is a column of the model. Choose a new name')
 
 

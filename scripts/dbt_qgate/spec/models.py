@@ -274,6 +274,11 @@ class Gate(Settings):
     stop: Stop = Stop()
     retention: Retention | None = None
 
+    @property
+    def judged_columns(self) -> list[str]:
+        ruled = [name for rule in self.rules for name in [rule.column, *(rule.columns or [])]]
+        return [name for name in [*self.key, *self.columns, *ruled, self.order_by] if name]
+
     def column(self, name: str) -> Column:
         """A column's declaration, whatever the case of its name; an empty one if it has none."""
         return next((column for key, column in self.columns.items() if key.lower() == name.lower()), Column())

@@ -11,6 +11,7 @@ from dbt_qgate.document import EXPECTATIONS, read_document
 from dbt_qgate.errors import InputError
 from dbt_qgate.saving import write_atomically
 from dbt_qgate.spec import Gate, check_document, load_expectations
+from dbt_qgate.spec.writing import as_yaml
 
 Changes = dict[str, Any]
 
@@ -117,11 +118,7 @@ def _addition(text: str, mapping: Any, settings: Changes) -> _Edit:
 
 
 def _entries(settings: Changes) -> str:
-    return ", ".join(f"{_name(name)}: {_flow(value)}" for name, value in settings.items())
-
-
-def _name(name: str) -> str:
-    return name if name.isidentifier() else "'" + name.replace("'", "''") + "'"
+    return ", ".join(f"{as_yaml(name)}: {_flow(value)}" for name, value in settings.items())
 
 
 def _flow(value: Any) -> str:

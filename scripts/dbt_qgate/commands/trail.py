@@ -1,0 +1,100 @@
+"""`qgate show` and `log`."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from dbt_qgate.commands import operator_option, project_options, selection_options
+from dbt_qgate.commands.entries import queue_table
+from dbt_qgate.output import cell, pairs, print_json, print_table
+
+if TYPE_CHECKING:
+    from dbt_qgate.entries import Event, Failure, Selection
+    from dbt_qgate.warehouse import Project
+
+
+@click.command()
+@click.argument("gate")
+@click.argument("entry_id", metavar="ID")
+@operator_option
+@project_options
+def show(project: Project, as_json: bool, gate: str, entry_id: str, operator: str) -> None:
+    """An entry's raw row. Each look is logged."""
+    from dbt_qgate import entries
+
+    shown = entries.show(project, gate, entry_id, operator=operator)
+    if as_json:
+        return print_json({**vars(shown.entry), "failures": shown.failures, "row": shown.row})
+    print_table(*queue_table([shown.entry]))
+    click.echo("\n".join(["", *map(_failure_line, shown.failures), ""]))
+    if shown.row is None:
+        erased = shown.entry.erased_at
+        return click.echo(
+            f"Its raw row {'was erased' if erased else 'expired'}: {cell(erased or shown.entry.expires_at)}"
+        )
+    # The value comes last, as it may be long.
+    failed = {name: [f.reason for f in shown.failures if f.column == name] for name in shown.row}
+    print_table(
+        ["column", "fails", "value"], ([n, ", ".join(failed[n]), _value(v)] for n, v in shown.row.items())
+    )
+
+
+@click.command()
+@click.argument("gate")
+@selection_options
+@click.option("--raw", is_flag=True, help="Add the raw row and its corrections. The look is logged.")
+@operator_option
+@project_options
+def log(project: Project, as_json: bool, gate: str, selection: Selection, raw: bool, operator: str) -> None:
+    """The trail of an entry, or of a key: --where COLUMN=VALUE."""
+    from dbt_qgate import entries
+
+    events = entries.log(project, gate, selection, raw=raw, operator=operator)
+    if as_json:
+        return print_json(events)
+    trails: dict[str, list[Event]] = {}
+    for event in events:
+        trails.setdefault(event.entry_id, []).append(event)
+    for entry_id, trail in trails.items():
+        click.secho(entry_id, bold=True)
+        for event in trail:
+            click.echo("  " + "\n      ".join(_event_lines(event)))
+    if not events:
+        click.echo(f"{gate}: no entry matches. A row that loaded at once has no trail.")
+
+
+def _failure_line(failure: Failure) -> str:
+    version = f"version {failure.version}" + (", changed since" if failure.rule_changed else "")
+    facts = "; ".join(filter(None, [failure.version and version, pairs(failure.details, " ")]))
+    about = f": {failure.description}" if failure.description else ""
+    return cell(f"{failure.reason}{f' ({facts})' if facts else ''}{about}")
+
+
+def _event_lines(event: Event) -> list[str]:
+    parts = [
+        cell(event.happened_at),
+        event.action.replace("_", " "),
+        event.operator and f"by {event.operator}",
+        event.run and f"in run {event.run}",
+        event.held_until and f"until {cell(event.held_until)}",
+        event.outcome and f"({event.outcome})",
+        event.state not in (None, event.action) and f"-> {event.state}",
+    ]
+    lines = [
+        " ".join(part for part in parts if isinstance(part, str)),
+        *map(_failure_line, event.failures),
+        not (event.failures or event.waived) and event.reasons and f"reasons: {', '.join(event.reasons)}",
+        event.waived and f"waived: {', '.join(event.waived)}",
+        event.note and f"note: {event.note}",
+        event.fingerprint and f"fingerprint: {event.fingerprint}",
+        event.row and "row: " + pairs({name: _value(value) for name, value in event.row.items()}, "="),
+    ]
+    return [cell(line) for line in lines if line]
+
+
+def _value(value: object) -> str:
+    """Quoted, so that NULL, empty text and stray spaces can be told apart."""
+    return "NULL" if value is None else json.dumps(value, ensure_ascii=False, default=str)
