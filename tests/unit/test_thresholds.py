@@ -9,6 +9,7 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.spec import load_expectations
 from dbt_qgate.thresholds.advice import PastBatch, advise
 from dbt_qgate.thresholds.estimator import Counts, drifted_ratio, estimate
+from dbt_qgate.thresholds.history_file import read_history
 from dbt_qgate.thresholds.writing import write_stops
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -100,11 +101,31 @@ def test_a_history_file_needs_no_project(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("12,000", "1,250"),
+        ("12.000", "1.250"),
+        ("12 000", "1 250"),
+        ("12000,00", "1250,00"),
+        ("1.2E+04", "1250.0"),
+    ],
+)
+def test_counts_and_names_as_a_spreadsheet_shows_them(tmp_path, first, second):
+    path = tmp_path / "history.csv"
+    path.write_text(f"gate;rows;failed\nORDERS;{first};3\nOrders ;{second};4\n")
+    batches = [PastBatch("line 2", 12_000, 3), PastBatch("line 3", 1_250, 4)]
+    assert read_history(path, None, ["orders"], None) == {"orders": batches}
+    assert read_history(path, "orders", [], None) == {"ORDERS": batches}
+
+
+@pytest.mark.parametrize(
     ("history", "args", "cause"),
     [
         ("gate,rows\na,1\n", [], "no column failed"),
         (HISTORY + "orders,5,6\n", [], "line 10: failed (6) is more than rows (5)"),
-        (HISTORY + "orders,1.000,0\n", [], "line 10: rows must be a whole number"),
+        (HISTORY + "orders,1.000,0\n", [], "line 10: rows may be 1 or 1000"),
+        (HISTORY + "orders,12.5,0\n", [], "line 10: rows must be a whole number"),
+        (HISTORY + "orders,1e999,0\n", [], "line 10: rows must be a whole number"),
         (HISTORY + "orders,5,-1\n", [], "line 10: failed must be a whole number"),
         (HISTORY + ",5,1\n", [], "line 10: the gate's name is missing"),
         (HISTORY, ["order"], 'Did you mean "orders"?'),

@@ -11,7 +11,7 @@ Marks = tuple[str, str | None]
 
 PLAIN_MARKS: Marks = (".", None)
 _SPACES = (" ", "\u00a0", "\u202f")
-_MARKS: list[Marks] = [
+MARKS: list[Marks] = [
     PLAIN_MARKS,
     (",", None),
     *((".", mark) for mark in (",", "'", "\u2019", *_SPACES)),
@@ -68,16 +68,23 @@ def fits_number(value: str, marks: Marks) -> bool:
     return bool(_number_pattern(marks).fullmatch(value))
 
 
+def read_number(value: str, marks: Marks) -> float | None:
+    point, thousands = marks
+    return (
+        float(value.replace(thousands or "", "").replace(point, ".")) if fits_number(value, marks) else None
+    )
+
+
 def number_marks(values: Sequence[str]) -> list[Marks]:
     """The marks that read the most values: none, one pair, or two if `1,234` could be either."""
-    counts = {marks: sum(fits_number(value, marks) for value in values) for marks in _MARKS}
+    counts = {marks: sum(fits_number(value, marks) for value in values) for marks in MARKS}
     most = max(counts.values())
     best = [marks for marks, count in counts.items() if count == most > 0]
     if PLAIN_MARKS in best:
         return [PLAIN_MARKS]
     by_decimal_mark = {marks[0]: marks for marks in reversed(best)}
     either_way = len(by_decimal_mark) == 2 and best[0][1] not in _SPACES
-    return sorted(by_decimal_mark.values(), key=_MARKS.index) if either_way else best[:1]
+    return sorted(by_decimal_mark.values(), key=MARKS.index) if either_way else best[:1]
 
 
 def _cover(values: set[str], kind: str, dates: list[str]) -> tuple[list[str], set[str]]:

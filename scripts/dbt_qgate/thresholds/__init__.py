@@ -29,7 +29,9 @@ def thresholds(
     if history:
         from dbt_qgate.thresholds.history_file import read_history  # Brings in pyarrow.
 
-        found = [advise(name, batches) for name, batches in read_history(history, gate, encoding).items()]
+        found = [
+            advise(name, batches) for name, batches in read_history(history, gate, gates, encoding).items()
+        ]
     else:
         with project.session() as session:
             records = {each["name"]: read_runs(session, each) for each in readable_gates(session, gate)}
