@@ -55,6 +55,8 @@ def test_the_hint_gives_the_settings_to_add(tmp_path, column, values, choices):
         ("timestamp", ["2026-03-01T23:30:00-05:00", "2026-03-01"]),
         ("float", ["2.5", "3.5", "1,5", "many"]),
         ("integer", ["3", "N/A", ""]),
+        ("integer", ["3", "4", "5 kg"]),
+        ("float", ["4.50E+00"]),
         ("text", ["1,5"]),
     ],
 )
@@ -62,5 +64,16 @@ def test_bad_values_are_not_taken_for_a_spelling(tmp_path, column, values):
     assert hints(tmp_path, column, values) == []
 
 
-def test_a_spreadsheets_day_numbers_are_named(tmp_path):
-    assert "day numbers" in hints(tmp_path, "date", ["46085"])[0]
+@pytest.mark.parametrize(
+    ("column", "values", "cause"),
+    [
+        ("date", ["46085"], "day numbers"),
+        ("decimal(10,2)", ["4.50E+00", "1.2E+03"], "an exponent"),
+        ("decimal(10,2)", ["$4.50", "-$1,200.00", "3"], "a currency or a unit"),
+        ("float", ["4,50\u00a0€", "12 %", "EUR 3"], "a currency or a unit"),
+        ("integer", ["4 kg"], "a currency or a unit"),
+    ],
+)
+def test_a_notation_that_no_setting_reads_is_named(tmp_path, column, values, cause):
+    (hint,) = hints(tmp_path, column, values)
+    assert cause in hint

@@ -13,6 +13,11 @@ _SAMPLE_ROWS = 2000
 _LEAST_SHARE = 0.1
 _SERIAL_DATE = re.compile(r"[2-6][0-9]{4}(\.[0-9]+)?")
 
+_NUMBER = r"[0-9][0-9.,' ]*"
+_UNIT = r"(?:[$%\u00a3\u00a5\u20a0-\u20bf]|[^\W\d]{1,3}\.?)"
+_WITH_EXPONENT = re.compile(r"[-+]?[0-9.,]+[eE][-+]?[0-9]+")
+_WITH_UNIT = re.compile(rf"[-+]?(?:{_UNIT}\s?-?{_NUMBER}|{_NUMBER}\s?{_UNIT})")
+
 _Advice = tuple[str, list[dict[str, Any]]]
 """A cause, and the column settings that would each remove it."""
 
@@ -29,7 +34,7 @@ def spelling_hints(gate: Gate, table: Table) -> list[str]:
         if values and column.kind in ("date", "timestamp"):
             advice = _date_advice(column, column.kind, values)
         elif values and column.kind in ("integer", "decimal", "float"):
-            advice = _number_advice(column, values)
+            advice = _number_advice(column, values) or _notation_advice(column, values)
         if advice:
             hints.append(f"{table.path.name}: column {name} {_message(name, column, *advice)}")
     return hints
@@ -94,3 +99,17 @@ def _number_advice(column: Column, values: list[str]) -> _Advice | None:
     )
     settings = [{"decimal_mark": point, "thousands": thousands} for point, thousands in choices]
     return f"has numbers that the gate does not read{doubt}", settings
+
+
+def _notation_advice(column: Column, values: list[str]) -> _Advice | None:
+    """Notations that no setting reads."""
+
+    def is_usual(pattern: re.Pattern[str]) -> bool:
+        return 2 * sum(bool(pattern.fullmatch(value)) for value in values) > len(values)
+
+    remedy = "Format those cells as plain numbers and save it again"
+    if column.kind != "float" and is_usual(_WITH_EXPONENT):
+        return f"has numbers with an exponent, which only a float reads. {remedy}.", []
+    if is_usual(_WITH_UNIT):
+        return f"has numbers with a currency or a unit. {remedy}, or take it off in the model.", []
+    return None
