@@ -107,7 +107,7 @@ def test_a_history_file_needs_no_project(tmp_path, monkeypatch):
         ("12.000", "1.250"),
         ("12 000", "1 250"),
         ("12000,00", "1250,00"),
-        ("1.2E+04", "1250.0"),
+        ("1.200E+04", "1.250E+03"),
     ],
 )
 def test_counts_and_names_as_a_spreadsheet_shows_them(tmp_path, first, second):

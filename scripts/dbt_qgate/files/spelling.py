@@ -105,5 +105,6 @@ def _date_pattern(format: str, kind: str) -> re.Pattern[str]:
 @cache
 def _number_pattern(marks: Marks) -> re.Pattern[str]:
     point = re.escape(marks[0])
-    grouped = f"|[1-9][0-9]{{0,2}}({re.escape(marks[1])}[0-9]{{3}})+" if marks[1] else ""
-    return re.compile(f"[-+]?(([0-9]+{grouped})({point}[0-9]*)?|{point}[0-9]+)([eE][-+]?[0-9]+)?")
+    plain = f"([0-9]+({point}[0-9]*)?|{point}[0-9]+)([eE][-+]?[0-9]+)?"
+    grouped = f"|[1-9][0-9]{{0,2}}({re.escape(marks[1])}[0-9]{{3}})+({point}[0-9]*)?" if marks[1] else ""
+    return re.compile(f"[-+]?({plain}{grouped})")
