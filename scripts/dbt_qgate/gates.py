@@ -45,7 +45,14 @@ def run(project: Project, gate: str, files: Sequence[Path | str] = (), *, encodi
     if source:
         from dbt_qgate.landing import load
 
-        landed = load(project, f"{source.source_name}.{source.name}", files, encoding=encoding)
+        try:
+            landed = load(project, f"{source.source_name}.{source.name}", files, encoding=encoding)
+        except InputError as error:
+            if len(files) == 1:
+                raise
+            raise InputError(
+                f"{error}\nThe gate was not run. To route what landed: qgate run {gate}"
+            ) from None
         notes = list(dict.fromkeys(line for file in landed for line in (str(file), *file.hints)))
     with progress(f"Running {gate}"):
         # The results of the last `dbt build` stay, so that `dbt retry` can finish it after an `accept`.
@@ -70,13 +77,15 @@ def check(
             from dbt_qgate.spec import load_expectations
 
             source = _only_source(session, node)
-            if source.relation_name not in sql:
+            # Without quotes, the name may be the start of another table's.
+            named = re.compile(rf"{re.escape(source.relation_name)}(?!\w)")
+            if not named.search(sql):
                 raise InputError(
                     f"{gate} reads its source through other models, so a file cannot stand in for it. "
                     f"Land the file with qgate load, run those models, then: qgate check {gate}"
                 )
             staged, table = stage_file(session, source, file, encoding)
-            sql = sql.replace(source.relation_name, staged)
+            sql = named.sub(lambda _: staged, sql)
             hints = spelling_hints(load_expectations(project.directory)[gate], table)
         if header := node.config.get("sql_header"):
             session.query(header)

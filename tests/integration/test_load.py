@@ -137,6 +137,28 @@ def test_check_chooses_the_sheet_that_load_would(consumer):
     assert consumer.json("check", "fct_orders", path)["rows"] == 2
 
 
+@pytest.mark.engines("sqlite")
+def test_check_puts_a_file_in_place_of_its_source_alone(consumer):
+    quoting = dict.fromkeys(["database", "schema", "identifier"], False)
+    source = {"name": "raw", "schema": "main", "quoting": quoting, "tables": [{"name": "orders"}]}
+    consumer.write("models/sources.yml", {"sources": [source]})
+    consumer.sql("create table orders_void as select '2' as id")
+    consumer.gate("fct_orders", "orders", key=["id"])
+    select = "select * from {{ source('raw', 'orders') }} where id not in (select id from main.orders_void)"
+    consumer.write("models/fct_orders.sql", "{{ gate_fct_orders() }}\n" + select)
+    assert consumer.json("check", "fct_orders", consumer.write("1.csv", "id\n1\n2\n3\n"))["rows"] == 2
+
+
+@pytest.mark.engines("sqlite")
+def test_a_run_that_ends_at_a_bad_file_says_how_to_route_the_others(consumer):
+    consumer.source("orders")
+    consumer.gate("fct_orders", "orders", key=["id"])
+    files = consumer.write("1.csv", "id\n1\n"), consumer.write("2.csv", "")
+    message = consumer.qgate("run", "fct_orders", *files, status=2)
+    assert message.endswith("To route what landed: qgate run fct_orders\n")
+    assert "1 loaded" in consumer.qgate("run", "fct_orders")
+
+
 def test_the_schema_is_made_and_long_names_stay_apart(consumer):
     schema, stem = f"{consumer.engine.schema}_new", "t" * 60
     tables = [{"name": name, "identifier": stem + name} for name in "ab"]

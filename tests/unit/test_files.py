@@ -116,6 +116,11 @@ def test_closer_names_match_first_and_a_leading_underscore_counts():
     ]
 
 
+def test_any_mark_between_words_matches():
+    expected = ["Province/State", "order_no"]
+    assert match_names(["Province_State", "Order No."], expected) == expected
+
+
 def test_null_and_empty_text_differ(save):
     assert values(save('a,b,c\n1,,""\n')) == [{"a": "1", "b": None, "c": ""}]
 

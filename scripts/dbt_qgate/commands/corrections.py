@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -50,7 +51,7 @@ def export(
     if done.expired:
         click.echo(f"Left out, as their raw rows have expired: {counted(done.expired)}.")
     if done.rows:
-        click.echo(f"Correct the cells, then: qgate reinsert {gate} {output} --dry-run")
+        click.echo(f"Correct the cells, then: qgate reinsert {gate} {shlex.quote(str(output))} --dry-run")
 
 
 @click.command()

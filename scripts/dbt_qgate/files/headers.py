@@ -72,7 +72,7 @@ def name_columns(place: str, headers: Sequence[str], expected: Sequence[str]) ->
 
 
 def match_names(names: Sequence[str], expected: Sequence[str]) -> list[str]:
-    """Respells each name that is one of `expected` but for its case and spacing. Closer matches go first."""
+    """Respells each name that is one of `expected` but for case and word breaks. Closer matches go first."""
     result = list(names)
     unmatched, free = list(range(len(names))), list(dict.fromkeys(expected))
     for form in (str, str.casefold, _fold):
@@ -103,7 +103,7 @@ def _first_as_wide_as_the_table(rows: dict[int, Sequence[str]]) -> int:
 def _fold(name: str) -> str:
     name = unicodedata.normalize("NFKC", name).strip().casefold()
     # A leading underscore stays: `_batch` is not `batch`.
-    return name[:1] + re.sub(r"[\s_\-\u200b\ufeff]+", "", name[1:])
+    return name[:1] + re.sub(r"[\s_\-./\u200b\ufeff]+", "", name[1:])
 
 
 def _count_filled(row: Sequence[str]) -> int:
