@@ -121,6 +121,21 @@ def test_any_mark_between_words_matches():
     assert match_names(["Province_State", "Order No."], expected) == expected
 
 
+@pytest.mark.parametrize("place", [1, 2, 3])
+@pytest.mark.parametrize("width", [2, 3])
+def test_rows_that_were_sorted_above_the_header_are_not_dropped(save, tmp_path, place, width):
+    rows = [row[:width] for row in (["1", "Ann", "4.50"], ["2", "Lee", "3"], ["3", "Roy", "1"])]
+    rows.insert(place, COLUMNS[:width])
+    for path in save("".join(",".join(row) + "\n" for row in rows)), workbook(tmp_path / "f.xlsx", Data=rows):
+        with pytest.raises(InputError, match=f" {place + 1}: the header has rows of data above it"):
+            open_table(path, COLUMNS)
+
+
+@pytest.mark.parametrize("title", ["Exported,2026-01-31", "Sales,2026,by shop", "7,Total,9\n"])
+def test_a_title_with_numbers_is_no_row(save, title):
+    assert values(save(f"{title}\n{CLEAN}"), COLUMNS) == ROWS
+
+
 def test_null_and_empty_text_differ(save):
     assert values(save('a,b,c\n1,,""\n')) == [{"a": "1", "b": None, "c": ""}]
 

@@ -24,8 +24,15 @@ class Header:
     """The cells that are columns. The rest are unnamed and blank: a margin, or a trailing separator."""
     matches: int
     """How many of the expected names it has."""
+    under_data: bool
+    """Whether what stands above it is a row like those below, which must not be dropped as a title."""
 
     def names(self, place: str, expected: Sequence[str]) -> list[str]:
+        if self.under_data:
+            raise InputError(
+                f"{place}: the header has rows of data above it, as if it was sorted with them. "
+                "Move it to the top or, if they are a title, leave an empty row under them."
+            )
         return name_columns(
             place, [self.cells[at].strip() or f"column_{at + 1}" for at in self.used], expected
         )
@@ -53,7 +60,7 @@ def find_header(rows: Sequence[Sequence[str]], expected: Sequence[str]) -> Heade
         for at, cell in enumerate(cells)
         if cell.strip() or 2 * sum(_count_filled(row[at : at + 1]) for row in body) > len(body)
     ]
-    return Header(index, cells, used, matches.get(index, 0))
+    return Header(index, cells, used, matches.get(index, 0), _is_like(filled.get(index - 1, ()), body, used))
 
 
 def name_columns(place: str, headers: Sequence[str], expected: Sequence[str]) -> list[str]:
@@ -87,6 +94,17 @@ def match_names(names: Sequence[str], expected: Sequence[str]) -> list[str]:
 
 def looks_like_data(cells: Sequence[str]) -> bool:
     return any(_NUMBER_OR_DATE.fullmatch(cell.strip()) for cell in cells)
+
+
+def _is_like(row: Sequence[str], body: Sequence[Sequence[str]], used: Sequence[int]) -> bool:
+    """Whether a row fills the table, and has its numbers and dates in the columns where the body has."""
+
+    def numeric(cells: Sequence[str]) -> list[int]:
+        return [at for at, cell in enumerate(cells) if looks_like_data([cell])]
+
+    # A label and its value, such as `Exported,2026-01-31`, are a title.
+    fills = 2 * _count_filled(row) > len(used) and (_count_filled(row) > 2 or used[0] in numeric(row))
+    return fills and looks_like_data(row) and (not body or numeric(row) in map(numeric, body))
 
 
 def _first_as_wide_as_the_table(rows: dict[int, Sequence[str]]) -> int:
