@@ -17,7 +17,7 @@ from dbt_qgate.generated import (
 )
 from dbt_qgate.judging.resolve import resolve
 from dbt_qgate.project import Layout, check_models, check_package_version, read_layout
-from dbt_qgate.saving import write_atomically as write_atomically
+from dbt_qgate.saving import write_atomically
 from dbt_qgate.spec import Gate, Limit, check_document
 
 UNCALIBRATED = {"max_ratio": 0.5, "min_failed": 10}

@@ -52,6 +52,7 @@ SAME_AS_CLEAN = {
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 without a mark": CLEAN.encode("utf-16-le"),
+    "windows-1252": CLEAN.encode("cp1252"),
     "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "two marks": ("\ufeff" + CLEAN).encode("utf-8-sig"),
     "crlf": CLEAN.replace("\n", "\r\n"),
@@ -76,14 +77,20 @@ def test_saved_forms_read_as_the_clean_file(save, form, expected):
     assert values(save(SAME_AS_CLEAN[form]), expected) == ROWS
 
 
+@pytest.mark.parametrize("word", ["é", "£", "€5", "Müller", "it\u2019s", "5°", "Åse Ø", "ÉÉÉ", "½", "Straße"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_one_accent_in_a_tiny_file(save, word, encoding):
+    assert values(save(f"a,b\n1,{word}\n".encode(encoding))) == [{"a": "1", "b": word}]
+
+
 @pytest.mark.parametrize(
     ("word", "encoding"),
-    [("José", "windows-1252"), ("Москва", "windows-1251"), ("čaj", "cp1250"), ("表示", "shift_jis")],
+    [("Москва", "windows-1251"), ("Αθήνα", "cp1253"), ("北京", "gbk"), ("ラーメン", "shift_jis")],
 )
 @pytest.mark.parametrize(
     ("name", "form"), [("f.csv", "a\nx\n%s\n"), ("f.jsonl", '{"a": "x"}\n\n{"a": "%s"}')]
 )
-def test_a_code_page_is_read_only_when_it_is_named(save, word, encoding, name, form):
+def test_another_script_is_read_only_when_it_is_named(save, word, encoding, name, form):
     path = save((form % word).encode(encoding), name)
     assert values(path, encoding=encoding) == [{"a": "x"}, {"a": word}]
     with pytest.raises(InputError, match=r"(?s)line 3: not UTF-8 text.*--encoding"):
@@ -93,8 +100,7 @@ def test_a_code_page_is_read_only_when_it_is_named(save, word, encoding, name, f
 def test_first_accent_far_into_the_file(save):
     content = "a,b\n" + f"1,{'x' * 1000}\n" * 2500 + "2,José\n"
     assert values(save(content))[-1] == {"a": "2", "b": "José"}
-    with pytest.raises(InputError, match="line 2502: not UTF-8"):
-        values(save(content.encode("cp1252")))
+    assert values(save(content.encode("cp1252")))[-1] == {"a": "2", "b": "José"}
 
 
 @pytest.mark.parametrize("encoding", ["ansii", "base64"])

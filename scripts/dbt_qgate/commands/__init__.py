@@ -18,7 +18,7 @@ operator_option = click.option(
     "--operator", envvar="QGATE_OPERATOR", default="", help="Who decides. Default: $QGATE_OPERATOR."
 )
 encoding_option = click.option(
-    "--encoding", metavar="NAME", help="Of a text file that is not UTF-8 or UTF-16, such as windows-1252."
+    "--encoding", metavar="NAME", help="Of a text file that is not Unicode or Windows-1252, such as cp1251."
 )
 note_option = click.option("--note", help="Why, for the trail.")
 

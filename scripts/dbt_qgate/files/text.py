@@ -1,21 +1,25 @@
 """Turns a file's bytes into text."""
 
-import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
+import chardet
+
 from dbt_qgate.errors import InputError
 from dbt_qgate.files import limits
 from dbt_qgate.files.table import BLOCK_BYTES
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
 @dataclass(frozen=True)
 class TextFile:
     path: Path
     encoding: str | None = None
-    """None for Unicode. A code page is never guessed: the same bytes are other letters in the next one."""
+    """None for Unicode or Windows-1252."""
 
     def pieces(self) -> Iterator[bytes]:
         """Streams the text as UTF-8, in pieces that end with a line."""
@@ -40,8 +44,7 @@ class TextFile:
                 raise _not_text(str(self.path), file.encoding) from None
 
     def _open(self) -> TextIO:
-        with self.path.open("rb") as file:
-            encoding = self.encoding or json.detect_encoding(file.read(4))
+        encoding = self.encoding or _usual_encoding(self.path)
         try:
             # An escaped byte fails when its piece is encoded, where its line is known.
             return self.path.open(encoding=encoding, errors="surrogateescape", newline="")
@@ -51,12 +54,25 @@ class TextFile:
             ) from None
 
 
+def _usual_encoding(path: Path) -> str:
+    """Judged up to the first line that is not ASCII, so damage further on is an error, not an encoding."""
+    with path.open("rb") as file:
+        sample = file.read(BLOCK_BYTES) + file.readline(BLOCK_BYTES)
+        while sample.isascii() and (block := file.read(BLOCK_BYTES) + file.readline(BLOCK_BYTES)):
+            sample = sample if block.isascii() else block
+    # No Western word has four such letters in a row, and nearly every Cyrillic, Greek or Asian one does.
+    foreign = re.search(rb"[\x80-\xff]{4}", sample)
+    sample = sample[: line.end()] if (line := re.search(rb"[\x80-\xff][^\n]*\n?\0?", sample)) else sample
+    encoding = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
+    return "utf-8" if encoding is None or (encoding == "Windows-1252" and foreign) else encoding
+
+
 def _not_text(place: str, encoding: str) -> InputError:
     return InputError(
         f"{place}: not {encoding.upper().removesuffix('-SIG')} text. The file has another encoding, "
         "or is damaged or cut off.\n"
-        '  Save it as UTF-8 (in Excel: "CSV UTF-8") or as xlsx, or pass its encoding: '
-        "Excel's plain CSV is --encoding windows-1252 in Western Europe and the Americas."
+        '  Save it as UTF-8 (in Excel: "CSV UTF-8") or as xlsx, or pass its encoding, '
+        "such as --encoding windows-1251."
     )
 
 

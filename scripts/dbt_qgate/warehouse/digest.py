@@ -54,7 +54,7 @@ def _path(directory: Path, profiles: Path, target: str | None) -> Path:
 
 
 def save(directory: Path, profiles: Path, target: str | None, inputs: Inputs, manifest: Any) -> None:
-    from dbt_qgate.compiler import write_atomically
+    from dbt_qgate.saving import write_atomically
 
     settings = ("name", "database", "schema", "alias")
     nodes = {
