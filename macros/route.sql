@@ -12,11 +12,11 @@
   {% set sorted = qgate.sort_keyed_rows(gate, input, batches, corrections) if gate.key else qgate.sort_ledger_rows(gate, input, corrections) %}
 
   {# 2. Judge and fingerprint the rest. #}
-  {% set rows = qgate.work(gate, 'rows', qgate.identified_rows(gate, sorted, corrections), index='row_key' if gate.key else 'id') %}
+  {% set rows = qgate.work(gate, 'rows', qgate.identified_rows(gate, sorted, corrections), index='row_key' if gate.key else none) %}
 
   {# 3. Compare them with each other and with the state. #}
-  {% set fates = qgate.keyed_fates(gate, rows, batches) if gate.key else qgate.ledger_fates(gate, rows, batches) %}
-  {% set fates = qgate.work(gate, 'fates', fates, index='id' if gate.key else none) %}
+  {% set fates = qgate.keyed_fates(qgate.beside_facts(gate, sorted), rows, batches) if gate.key else qgate.ledger_fates(gate, rows, batches) %}
+  {% set fates = qgate.work(gate, 'fates', qgate.with_entry_ids(gate, fates)) %}
 
   {# 4. Count. #}
   {% set plan = dict(sorted, input=input, rows=rows, fates=fates) %}
@@ -31,8 +31,8 @@
 {# The statements that carry out a plan. Each reads work tables and the input, never an earlier write. #}
 {% macro plan_writes(gate, plan, batches) %}
   {% set planned -%}
-    (select r.*, f.posts, f.entry_state, f.all_reasons, f.occurrence, f.inherits
-     from {{ plan.fates }} f join {{ plan.rows }} r on r.id = f.id)
+    (select r.*, f.posts, f.entry_state, f.all_reasons, f.occurrence, f.inherits, f.new_id
+     from {{ plan.fates }} f join {{ plan.rows }} r on r.rowid = f.id)
   {%- endset %}
   {% set superseded = qgate.superseded_entries(gate, plan) if gate.key and gate.has.open_entries else none %}
   {% set writes = [] %}
@@ -44,10 +44,10 @@
     {% set good, postings = '(select * from ' ~ plan.rows ~ ' r where reasons is null)', '(select * from ' ~ plan.fates ~ ' f where posts = 1)' %}
     {% do writes.extend(qgate.post_rows(gate, good, postings)) %}
   {% elif plan.posts %}
-    {% do writes.extend(qgate.post_rows(gate, '(select * from ' ~ planned ~ ' p where posts = 1)')) %}
+    {% do writes.extend(qgate.post_rows(qgate.beside_facts(gate, plan), '(select * from ' ~ planned ~ ' p where posts = 1)')) %}
   {% endif %}
   {% if plan.entries %}
-    {% do writes.extend(qgate.add_entries(gate, planned, batches, superseded)) %}
+    {% do writes.extend(qgate.add_entries(gate, plan, planned, batches, superseded)) %}
   {% endif %}
   {% if superseded %}
     {% do writes.extend(qgate.close_entries(gate, superseded, 'superseded')) %}

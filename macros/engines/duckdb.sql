@@ -11,6 +11,14 @@
 {% endmacro %}
 
 
+{# GLOB is over twice as quick, but reads bytes and has a syntax of its own, so it gets only plain ASCII of one length. #}
+{% macro duckdb__matches(text, pattern) %}
+  {% set glob = pattern.globs[0] if 'shape' in pattern and 'globs' in pattern else '[' %}
+  {% do return('(' ~ text ~ ' collate "binary" glob ' ~ qgate.literal(glob) ~ ')' if modules.re.fullmatch('([^[]|\\[(\\w(-\\w)?)+])+', glob)
+               else qgate.default__matches(text, pattern)) %}
+{% endmacro %}
+
+
 {# RE2 prefers the first alternative to the longest. Searching the reversed text finds the furthest end. #}
 {% macro duckdb__match_span(text, pattern) %}
   {% set start = '(length({0}) - length(regexp_extract({0}, {1})))'.format(text, qgate.literal('(?:' ~ pattern.re2 ~ ')(?s:.*)')) %}
@@ -58,6 +66,19 @@
 
 {# A DuckDB file admits one writing process, and dbt runs a model once within it. #}
 {% macro duckdb__lock(gate, shared) %}{% endmacro %}
+
+{% macro duckdb__takes_scripts() %}{{ return(true) }}{% endmacro %}
+
+{% macro duckdb__with_rowid(descending) %}{{ return('') }}{% endmacro %}
+
+{# A join would unpack every column of every fact. Finding a few facts by their keys first reads only those. #}
+{% macro duckdb__narrowed(gate, rows, count, condition) %}
+  {% if 'rowid' in gate.named or qgate.rows_of('select count(*) as total from ' ~ gate.facts)[0].total < 20 * count %}
+    {{ return(gate.facts) }}
+  {% endif %}
+  {{ return(qgate.work(gate, 'near', 'select * from ' ~ gate.facts ~ ' where rowid in (select f.rowid from ' ~ gate.facts ~ ' f semi join '
+    ~ rows ~ ' on ' ~ condition ~ ')')) }}
+{% endmacro %}
 
 {% macro duckdb__describe(sql) %}
   {% set columns = [] %}

@@ -12,6 +12,8 @@
     float_text='cast({0} as text)',
     exact='({0} collate "C")',
     same='(array[{0}] = array[{1}])',
+    found_in='exists (select 1 from {2} found where found.{1} = {0})',
+    bucket='hashtextextended({0}, 0)',
     among='{0} in (select unnest(array({1})))',
     sha256="encode(sha256(convert_to({0}, 'UTF8')), 'hex')",
     json_object='cast(json_build_object({0}) as text)',
@@ -115,6 +117,8 @@
     ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode'
     ~ "; set local jit = off; set local work_mem = '128MB'; set local default_statistics_target = 5", auto_begin=true) %}
 {% endmacro %}
+
+{% macro postgres__takes_scripts() %}{{ return(true) }}{% endmacro %}
 
 {% macro postgres__lock_creation(gate) %}
   {% do adapter.execute('select pg_advisory_xact_lock(hashtext(' ~ qgate.literal(gate.state.meta) ~ '))', auto_begin=true) %}

@@ -9,7 +9,8 @@
     types=dict(standard.types, text='text', integer='integer', decimal='real', float='real'),
     raw_type='blob',
     evaluate_once='limit -1 offset 0',
-    is_number="typeof({0}) in ('integer', 'real')",
+    is_number="{0} < ''",
+    longest_case=8,
     integer_or="case typeof({0}) when 'integer' then {0} else {1} end",
     as_text='cast({0} as text)',
     float_text="case typeof({0}) when 'real' then qgate_digits({0}) else cast({0} as text) end",
@@ -33,7 +34,7 @@
     without_exponent='{0}',
     to_utc='{0}',
     from_utc='{0}',
-    decimal_text="case when {0} is not null then rtrim(rtrim(printf('%.{1}f', {0}), '0'), '.') end",
+    decimal_text="case when abs({0}) >= 1e-4 then printf('%.15g', {0}) when {0} is not null then rtrim(rtrim(printf('%.{1}f', {0}), '0'), '.') end",
     whole_text='cast(cast({0} as integer) as text)',
     scientific='qgate_scientific({0})',
     date_text='{0}',
@@ -57,6 +58,9 @@
                        ~ ' and substr(' ~ text ~ ', ' ~ glob[1] ~ ') not glob ' ~ qgate.literal(glob[2])) %}
   {% endfor %}
   {# GLOB stops reading at a NUL. #}
+  {% if 'shape' in pattern %}
+    {% do return('(' ~ tests[0] ~ ' and length(cast(' ~ text ~ ' as blob)) = ' ~ pattern.shape[0] | length ~ ')') %}
+  {% endif %}
   {% do return('case when instr(' ~ text ~ ', char(0)) then ' ~ general ~ ' else ' ~ tests | join(' or ') ~ ' end') %}
 {% endmacro %}
 
@@ -164,6 +168,8 @@
 {% macro sqlite__create_work(table, sql, index) %}
   {{ return(qgate.default__create_work(table, sql, index) + (['create index ' ~ table ~ '_index on ' ~ table ~ ' (' ~ index ~ ')'] if index else [])) }}
 {% endmacro %}
+
+{% macro sqlite__with_rowid(descending) %}{{ return('') }}{% endmacro %}
 
 {% macro sqlite__inline_rows(names, rows) -%}
   (select {% for name in names %}column{{ loop.index }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}

@@ -19,6 +19,8 @@
     from_utc="with_timezone({0}, 'UTC')",
     timestamp_text="rtrim(rtrim(cast(cast({0} as timestamp(6)) as varchar), '0'), '.')",
     printed_exactly=['integer', 'decimal', 'date'],
+    bucket='from_big_endian_64(xxhash64(to_utf8({0})))',
+    screens_by_column=true,
   )) %}
 {% endmacro %}
 
@@ -127,12 +129,13 @@
 {% macro trino__create_work(table, sql, index) %}{{ return(['create table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
 {% macro trino__drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' if exists ' ~ relation) }}{% endmacro %}
 {% macro trino__add_column(table, definition) %}{{ return('alter table ' ~ table ~ ' add column if not exists ' ~ definition) }}{% endmacro %}
+{% macro trino__reshape_table(table, types) %}{{ return([qgate.create_table(table, types).replace('table if not exists', 'or replace table', 1)]) }}{% endmacro %}
 {% macro trino__table_options() %}{{ return(properties()) }}{% endmacro %}
 {% macro trino__replace_table(relation, sql) %}{{ return(trino__create_table_as(false, relation, sql, 'replace')) }}{% endmacro %}
 {% macro trino__time_type() %}{{ return('timestamp(6) with time zone') }}{% endmacro %}
 
 {# Numbering rows would send them all through one worker. #}
-{% macro trino__row_id(descending) %}{{ return('uuid()') }}{% endmacro %}
+{% macro trino__with_rowid(descending) %}{{ return('uuid() as rowid,') }}{% endmacro %}
 
 {% macro trino__update_from(table, assignments, rows, condition) -%}
   merge into {{ table }} t using {{ rows }} p on {{ condition }} when matched then update set {{ assignments }}

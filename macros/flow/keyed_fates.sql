@@ -1,23 +1,30 @@
 {# The fates of a keyed gate's doubtful rows. A lane is the rows of one key; a broken key's row has a lane of its own. #}
 {% macro keyed_fates(gate, rows, batches) %}
-  {% set compared = qgate.work(gate, 'compared', qgate._compared_with_state(gate, rows, batches)) %}
-  {% set shared = qgate.work(gate, 'shared', 'select lane from ' ~ compared ~ ' group by lane having count(*) > 1', index='lane') %}
-
-  {# Most rows are alone in their lane, and for them the sorting of `replayed_lanes` comes down to this. #}
-  {% set alone -%}
-    (select c.*, behind_state as behind, 1 - behind_state as head, 1 as copy, 0 as tied, 0 as again, 1 as lasts,
-       reasons as all_reasons, step as first_step, case when corrected = 0 then step end as last_head,
-       case when open_step is null then 0 else 1 end as held, in_facts as as_written,
-       case when reasons is null and open_step is null and behind_state + decided = 0 then 1 else 0 end as written
-     from {{ compared }} c
-     where not exists (select 1 from {{ shared }} s where s.lane = c.lane))
-  {%- endset %}
-  {{ qgate._fated(alone, false) }}
-  {% if qgate.any_rows(shared) %}
+  {% set compared = qgate._compared_with_state(gate, rows, batches) %}
+  {% set lanes = 'select ' ~ qgate._lane() ~ ' as lane from ' ~ rows ~ ' r group by 1 having count(*) > 1' %}
+  {% if not qgate.any_rows('(' ~ lanes ~ ') shared') %}
+    with compared as ({{ compared }} {{ qgate.dialect().evaluate_once }})
+    {{ qgate._fated(qgate._alone('compared c'), false) }}
+  {% else %}
+    {% set compared, shared = qgate.work(gate, 'compared', compared), qgate.work(gate, 'shared', lanes, index='lane') %}
+    {{ qgate._fated(qgate._alone(compared ~ ' c where not exists (select 1 from ' ~ shared ~ ' s where s.lane = c.lane)'), false) }}
     union all
     {{ qgate._fated(qgate.work(gate, 'replayed', qgate.replayed_lanes(compared, shared)), true) }}
   {% endif %}
 {% endmacro %}
+
+{% macro _lane() %}
+  {{ return(qgate.as_text("case when r.broken = 1 then '!' || r.fingerprint else '=' || r.row_key end")) }}
+{% endmacro %}
+
+{# Most rows are alone in their lane, and for them the sorting of `replayed_lanes` comes down to this. #}
+{% macro _alone(rows) -%}
+  (select c.*, behind_state as behind, 1 - behind_state as head, 1 as copy, 0 as tied, 0 as again, 1 as lasts,
+     reasons as all_reasons, step as first_step, case when corrected = 0 then step end as last_head,
+     case when open_step is null then 0 else 1 end as held, in_facts as as_written,
+     case when reasons is null and open_step is null and behind_state + decided = 0 then 1 else 0 end as written
+   from {{ rows }})
+{%- endmacro %}
 
 {% macro _fated(rows, share_lanes) %}
   {% set in_lane = 'max({}) over (partition by lane)' if share_lanes else '{}' %}
@@ -62,8 +69,8 @@
   {# A correction also puts right the order of the row that it corrects, which the source goes on sending. #}
   {% set ord = "coalesce(case when r.corrected = 0 and e.state = 'restored' then " ~ qgate.stored_ord(gate, 'e.ord') ~ ' end, r.ord)'
     if gate.has.corrections and gate.order_column in gate.content else 'r.ord' %}
-  select r.id, r.seq, r.row_key, r.row_index, r.fingerprint, {{ ord }} as ord, r.reasons, r.warnings, r.corrected,
-    {{ qgate.as_text("case when r.broken = 1 then '!' || r.fingerprint else '=' || r.row_key end") }} as lane,
+  select r.rowid as id, r.seq, r.row_key, r.row_index, r.fingerprint, {{ ord }} as ord, r.reasons, r.warnings, r.corrected,
+    {{ qgate._lane() }} as lane,
     2 * r.seq + r.corrected as step,
     case when r.corrected = 0 then e.entry_id end as entry_id,
     case when r.corrected = 0 and e.state in ('held', 'in_review') then case when {{ rebuilt }} then 2 * r.seq else 2 * e.seq end end as open_step,

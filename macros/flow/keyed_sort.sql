@@ -5,6 +5,7 @@
     doubtful  of those, the rows that may fail, share their key, have an entry, or may be older than the fact
 
   What is changed and not doubtful is `plain`: it goes straight into the fact table. A first load copies no good row.
+  `facts` has at least the facts of the changed keys, and is none if there are none.
 #}
 {% macro sort_keyed_rows(gate, input, batches, corrections) %}
   {# An entry whose key was deleted is known by fingerprint only, and a key that may be all NULL cannot show a match. #}
@@ -14,8 +15,10 @@
   {% set key = qgate.key_text(gate, qgate.model_key(gate, 'i')) %}
   {% set sorted = {'changed': input, 'input_key': key} %}
   {% if gate.facts %}
-    {% set differing = qgate.work(gate, 'differing', qgate._differing_rows(gate, input, batches, key)) %}
+    {% set facts = qgate.narrowed(gate, input ~ ' i', batches | sum(attribute='rows'), qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i'))) %}
+    {% set differing = qgate.work(gate, 'differing', qgate._differing_rows(dict(gate, facts=facts), input, batches, key)) %}
     {% do sorted.update(changed=differing, compared=true, updates=qgate.any_rows(differing ~ ' where qgate_found = 1')) %}
+    {% do sorted.update(facts=facts if sorted.updates else none) if not corrections %}
   {% endif %}
   {% if sorted.updates %}
     {# A row that equals its fact matters after all when another version of its key came with it. #}
@@ -24,30 +27,36 @@
       'select i.* from ' ~ input ~ ' i left join ' ~ keys ~ ' k on k.row_key = ' ~ key ~ ' where k.row_key is not null or ' ~ key ~ ' is null')) %}
   {% endif %}
 
-  {% set contested %}
-    select {{ key }} as row_key from {{ sorted.changed }} i group by 1 having count(*) > 1
-    {% if gate.facts %}
-      union select {{ key }} from {{ differing }} i where qgate_contested = 1
-    {% elif gate.has.entries %}
-      union select row_key from {{ gate.state.entries }}
-    {% endif %}
-    {% if corrections %}
-      union select row_key from {{ qgate.judged_rows(gate, corrections) }} c
-    {% endif %}
-  {% endset %}
-  {% set contested = qgate.work(gate, 'contested', 'select ' ~ qgate.as_text('row_key') ~ ' as row_key from (' ~ contested ~ ') c', index='row_key') %}
-  {% set any_contested = qgate.any_rows(contested ~ ' where row_key is not null') %}
-
+  {% set screened = qgate.screened(gate, sorted.changed) %}
+  {% set contested = qgate._contested_keys(gate, sorted.changed, differing, key, corrections) %}
   {% set doubtful -%}
-    (select i.* from {{ sorted.changed }} i
-     {%- if any_contested %} left join {{ contested }} c on c.row_key = {{ key }}{% endif %}
-     where {% if any_contested %}c.row_key is not null or {% endif %}not ({{ qgate.surely_passes(gate, 'i') }}))
+    (select i.* from {{ screened.rows }} i
+     {%- if contested %} left join {{ contested }} c on c.bucket = {{ qgate.dialect().bucket.format(key) }}{% endif %}
+     where {% if contested %}c.bucket is not null or {% endif %}not ({{ screened.passes }}))
   {%- endset %}
   {{ return(dict(sorted, doubtful=doubtful)) }}
 {% endmacro %}
 
+{# The keys that come twice or have a past, as a work table of their buckets, or none. Another key in a bucket is only judged in full. #}
+{% macro _contested_keys(gate, changed, differing, key, corrections) %}
+  {% set sql = qgate.dialect() %}
+  {% set buckets %}
+    select {{ sql.bucket.format(key) }} as bucket from {{ changed }} i group by 1 having count(*) > 1
+    {% if differing %}
+      union select {{ sql.bucket.format(key) }} from {{ differing }} i where qgate_contested = 1
+    {% elif gate.has.entries %}
+      union select {{ sql.bucket.format('row_key') }} from {{ gate.state.entries }}
+    {% endif %}
+    {% if corrections %}
+      union select {{ sql.bucket.format('row_key') }} from {{ qgate.judged_rows(gate, corrections) }} c
+    {% endif %}
+  {% endset %}
+  {% set typed = qgate.as_text('bucket') if sql.dynamic_types else 'bucket' %}
+  {{ return(qgate.work_unless_empty(gate, 'contested', 'select ' ~ typed ~ ' as bucket from (' ~ buckets ~ ') c where bucket is not null', 'bucket')) }}
+{% endmacro %}
+
 {% macro _differing_rows(gate, input, batches, key) %}
-  {% set has_entry = 'exists (select 1 from ' ~ gate.state.entries ~ ' e where e.row_key = ' ~ key ~ ')' if gate.has.entries else '1 = 0' %}
+  {% set has_entry = qgate.dialect().found_in.format(key, 'row_key', gate.state.entries) if gate.has.entries else '1 = 0' %}
   {% set found = 'f.' ~ (gate.key_columns | rejectattr('optional') | first).quoted ~ ' is not null' %}
   {% set order = gate.order_column %}
   {% set surely_newer = '1 = 0' if qgate.out_of_order(gate, batches) or qgate.order_is_ignored(gate)
@@ -67,6 +76,10 @@
     then {{ has_entry }} else true end
 {% endmacro %}
 
+{% macro beside_facts(gate, sorted) %}
+  {{ return(dict(gate, facts=sorted.get('facts', gate.facts))) }}
+{% endmacro %}
+
 {% macro plain_rows(plan) -%}
   (select i.* from {{ plan.changed }} i
    where {{ plan.input_key }} is not null
@@ -78,5 +91,5 @@
     (select {% for column in gate.fact_columns %}{{ qgate.sure_value(column, 'p.' ~ column.quoted) }} as v{{ column.index }}{{ ', ' if not loop.last }}{% endfor %}
      from {{ qgate.plain_rows(plan) }} p)
   {%- endset %}
-  {{ return(qgate.post_rows(gate if plan.updates else dict(gate, facts=none), rows)) }}
+  {{ return(qgate.post_rows(qgate.beside_facts(gate, plan), rows)) }}
 {% endmacro %}

@@ -5,7 +5,7 @@
 {% macro leave_out_new_rows(gate, plan, batch) %}
   {% set sql %}
     select f.seq, f.fingerprint, f.copy as occurrence, r.basis
-    from {{ plan.fates }} f join {{ plan.rows }} r on r.id = f.id
+    from {{ plan.fates }} f join {{ plan.rows }} r on r.rowid = f.id
     where f.unseen = 1 and f.corrected = 0 and f.seq = {{ batch.seq }}
     {% if plan.changed %}
       union all

@@ -27,44 +27,44 @@
   {{ return(([qgate.update_from(gate.relation, assignments, rows, same_key)] if assignments else []) + [insert]) }}
 {% endmacro %}
 
+{# Adds `new_id` to the fates that come with an entry. The letter keeps a spreadsheet from reading it as a number. #}
+{% macro with_entry_ids(gate, fates) %}
+  {% set identity = qgate.literal([gate.salt, gate.last_take, gate.work | length, ''] | join(':')) ~ ' || ' ~ qgate.as_text('id') %}
+  select f.*, case when entry_state is not null then 'q' || substr({{ qgate.sha256(identity) }}, 1, 16) end as new_id
+  from ({{ fates }}) f
+{% endmacro %}
+
 {# The rows of a plan that have an `entry_state`. An entry that replaces a superseded one inherits its age. #}
-{% macro add_entries(gate, planned, batches, superseded) %}
-  {% set identity = qgate.literal(gate.salt ~ ':') ~ ' || ' ~ qgate.as_text('b.take') ~ " || ':' || " ~ qgate.as_text('p.id') %}
-  {% set sql %}
-    {# The letter keeps a spreadsheet from reading the id as a number. #}
-    select 'q' || substr({{ qgate.sha256(identity) }}, 1, 16) as entry_id, p.id, b.take, b.batch,
-      {% if superseded %}
-        coalesce(case when p.inherits = 1 and p.broken = 0 then s.since end, b.since)
-      {% else %} b.since {% endif %} as since
-    from {{ planned }} p
-    join {{ qgate.batch_rows(batches) }} b on b.seq = p.seq
+{% macro add_entries(gate, plan, planned, batches, superseded) %}
+  {% set new = ' where p.new_id is not null' %}
+  {% set in_batches %}
+    {{ planned }} p join {{ qgate.batch_rows(batches) }} b on b.seq = p.seq
     {% if superseded %}
     left join (select row_key, min(since) as since from {{ superseded }} group by row_key) s on s.row_key = p.row_key
     {% endif %}
-    where p.entry_state is not null
   {% endset %}
-  {% set new = qgate.work(gate, 'entries', sql, index='id') ~ ' n join ' ~ planned ~ ' p on p.id = n.id' %}
+  {% set since = 'coalesce(case when p.inherits = 1 and p.broken = 0 then s.since end, b.since)' if superseded else 'b.since' %}
   {% set is_open = "p.entry_state = 'held'" %}
   {% set entry = {
-    'entry_id': 'n.entry_id', 'fingerprint': 'p.fingerprint', 'occurrence': 'p.occurrence', 'basis': 'p.basis',
+    'entry_id': 'p.new_id', 'fingerprint': 'p.fingerprint', 'occurrence': 'p.occurrence', 'basis': 'p.basis',
     'row_key': 'p.row_key', 'broken': 'p.broken', 'ord': qgate.ord_text(gate, 'p.ord'), 'labels': qgate.labels(gate, 'p'),
-    'seq': 'p.seq', 'take': 'n.take', 'batch': 'n.batch', 'row_index': 'p.row_index',
+    'seq': 'p.seq', 'take': 'b.take', 'batch': 'b.batch', 'row_index': 'p.row_index',
     'reasons': 'p.all_reasons', 'rules_version': qgate.literal(gate.version), 'details': 'p.details',
     'state': 'p.entry_state', 'is_open': 'case when ' ~ is_open ~ ' then 1 else 0 end', 'overruled': '0', 'would_pass': '0',
-    'since': 'n.since', 'created_at': gate.now, 'closed_at': 'case when not ' ~ is_open ~ ' then ' ~ gate.now ~ ' end'} %}
-  {% set raw = {'qgate_entry_id': 'n.entry_id'} %}
+    'since': since, 'created_at': gate.now, 'closed_at': 'case when not ' ~ is_open ~ ' then ' ~ gate.now ~ ' end'} %}
+  {% set raw = {'qgate_entry_id': 'p.new_id'} %}
   {% for column in gate.columns %}
     {% do raw.update({column.quoted: 'p.r' ~ column.index}) %}
   {% endfor %}
-  {% set event = {'entry_id': 'n.entry_id', 'happened_at': gate.now, 'action': "'quarantined'", 'state': 'p.entry_state', 'run': gate.run} %}
+  {% set event = {'entry_id': 'p.new_id', 'happened_at': gate.now, 'action': "'quarantined'", 'state': 'p.entry_state', 'run': gate.run} %}
   {% do gate.has.update(entries=true, open_entries=true) %}
   {% for batch in batches if batch.rebuilt and batch.entries %}
     {% do gate.meta.setdefault('rebuild_takes', []).append(batch.take) %}
   {% endfor %}
   {{ return([
-    qgate.insert_from(gate.state.entries, entry, new),
-    qgate.insert_from(gate.state.raw, raw, new),
-    qgate.insert_from(gate.state.events, event, new)]) }}
+    qgate.insert_from(gate.state.entries, entry, in_batches ~ new),
+    qgate.insert_from(gate.state.raw, raw, planned ~ ' p' ~ new),
+    qgate.insert_from(gate.state.events, event, plan.fates ~ ' p' ~ new)]) }}
 {% endmacro %}
 
 {# Closes, for a run, the entries that a work table lists. #}

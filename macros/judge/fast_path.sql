@@ -1,61 +1,83 @@
 {# Cheap tests over the model's own columns, which spare ordinary rows the full judging. #}
 
-{# Never NULL, and true only if `judged` would give the row no reason and no warning. #}
-{% macro surely_passes(gate, alias) %}
-  {% if gate.rules | selectattr('type', 'eq', 'unique') | list %}{% do return('false') %}{% endif %}
+{# {rows, passes}. Over `rows i`, `passes` is never NULL, and true only if `judged` would give no reason and no warning. #}
+{% macro screened(gate, rows) %}
   {% set sql = qgate.dialect() %}
-  {% set readable, passing = [], [] %}
   {# Respelling inside a rule's subquery would nest too deep for some parsers. #}
-  {% for column in gate.columns if sql.shallow_parser and column.in_sql
-                                   and column.reading | select('in', ('formats', 'decimal_mark', 'thousands')) | list %}
-    {% do return('false') %}
-  {% endfor %}
-  {% for column in gate.columns %}
-    {% set expr = alias ~ '.' ~ column.quoted %}
-    {% set types = gate.checks | selectattr('column', 'eq', column.name) | map(attribute='type') | list %}
-    {% set reading = qgate._sure(column, expr, sql) %}
-    {% set converts = column.declared and column.kind != 'text' %}
-    {% if 'malformed' in types %}
-      {% do readable.append(expr ~ ' is null') %}
-    {% elif converts %}
-      {% do readable.append(reading.test) %}
-    {% elif sql.dynamic_types and 'type' in types %}
-      {% do readable.append('(' ~ expr ~ ' is null or ' ~ sql.is_number.format(expr) ~ ')') %}
-    {% endif %}
+  {% set too_deep = sql.shallow_parser and gate.columns | selectattr('in_sql') | map(attribute='reading') | map('list') | sum(start=[])
+                    | select('in', ('formats', 'decimal_mark', 'thousands')) | list %}
+  {% if too_deep or gate.rules | selectattr('type', 'eq', 'unique') | list %}{% do return({'rows': rows, 'passes': 'false'}) %}{% endif %}
 
-    {% set rules = gate.rules | selectattr('column', 'in', column.names) | list %}
-    {% set present = reading.value ~ ' is not null' if converts else qgate._present(column, expr, sql) if types else none %}
-    {# A required value is tested for once, unless a rule shows that it is there, or none may need it. #}
-    {% set conditional = rules and rules | selectattr('when', 'defined') | list == rules and 'missing' not in types %}
-    {% set implied = rules | rejectattr('when', 'defined') | selectattr('proves_presence', 'defined') | list and column.kind == 'text' %}
-    {% if not (column.optional or converts or conditional or implied) %}{% do readable.append(present) %}{% endif %}
-    {% for rule in rules %}
-      {% set value = expr if column.kind == 'text' == qgate.kind_of(column.source_type) else reading.value %}
-      {% set passes = qgate._over_values(rule.expression, gate, alias, sql) if rule.type == 'sql'
-                      else qgate._passes(gate, rule, column, value, sql) %}
-      {% if column.optional and rule.type != 'not_null' %}
-        {% set passes = 'case when ' ~ present ~ ' then ' ~ passes ~ ' else true end' %}
-      {% elif column.optional or conditional %}
-        {% set passes = 'case when ' ~ present ~ ' then ' ~ passes ~ ' end' %}
-      {% endif %}
-      {% do passing.append([rule, passes]) %}
-    {% endfor %}
+  {% set guards, tests, flags = [], [], [] %}
+  {% for column in gate.columns %}
+    {% set own = qgate._column_tests(gate, column, sql) %}
+    {% if sql.screens_by_column and own.guards + own.tests %}
+      {# Named twice, so that the planner does not merge it with the other columns' tests. #}
+      {% do flags.append(qgate._guarded(own.guards, own.tests) ~ ' as qgate_sure' ~ column.index) %}
+      {% do guards.append('i.qgate_sure{0} is not null and i.qgate_sure{0}'.format(column.index)) %}
+    {% else %}
+      {% do guards.extend(own.guards) %}{% do tests.extend(own.tests) %}
+    {% endif %}
+    {% do tests.extend(own.over_row) %}
   {% endfor %}
   {% for rule in gate.rules if 'column' not in rule %}
-    {% do passing.append([rule, qgate._over_values(rule.expression, gate, alias, sql)]) %}
+    {% do tests.append(qgate._where_it_applies(gate, rule, qgate._over_values(rule.expression, gate, sql), sql)) %}
   {% endfor %}
-
-  {% set tests = [] %}
-  {% for rule, passes in passing if passes != 'true' %}
-    {% do tests.append('case when ' ~ qgate._over_values(rule.when, gate, alias, sql) ~ ' then ' ~ passes ~ ' else true end' if 'when' in rule else passes) %}
-  {% endfor %}
-  {# Only CASE makes sure that a value is tested before it is cast. #}
-  {% set rest = 'case when ' ~ tests | join('\n    and ') ~ ' then true else false end' if tests else 'true' %}
-  {% do return('case when ' ~ readable | join('\n    and ') ~ '\n  then ' ~ rest ~ ' else false end' if readable else rest) %}
+  {% do return({'rows': '(select i.*, ' ~ flags | join(',\n  ') ~ ' from ' ~ rows ~ ' i)' if flags else rows,
+                'passes': qgate._guarded(guards, tests)}) %}
 {% endmacro %}
 
 
-{# The cheapest expression for the converted value. Valid only where surely_passes holds. #}
+{# Only CASE makes sure that a value is tested before it is cast. #}
+{% macro _guarded(guards, tests) %}
+  {% set rest = 'case when ' ~ tests | join('\n    and ') ~ ' then true else false end' if tests else 'true' %}
+  {% do return('case when ' ~ guards | join('\n    and ') ~ '\n  then ' ~ rest ~ ' else false end' if guards else rest) %}
+{% endmacro %}
+
+
+{# `guards` show that the value can be read. Its rules' `tests` read it alone, and those `over_row` other columns too. #}
+{% macro _column_tests(gate, column, sql) %}
+  {% set own = {'guards': [], 'tests': [], 'over_row': []} %}
+  {% set expr = 'i.' ~ column.quoted %}
+  {% set types = gate.checks | selectattr('column', 'eq', column.name) | map(attribute='type') | list %}
+  {% set reading = qgate._sure(column, expr, sql) %}
+  {% set converts = column.declared and column.kind != 'text' %}
+  {% if 'malformed' in types %}
+    {% do own.guards.append(expr ~ ' is null') %}
+  {% elif converts %}
+    {% do own.guards.append(reading.test) %}
+  {% elif sql.dynamic_types and 'type' in types %}
+    {% do own.guards.append('(' ~ sql.is_number.format(expr) ~ ' or ' ~ expr ~ ' is null)') %}
+  {% endif %}
+
+  {% set rules = gate.rules | selectattr('column', 'in', column.names) | list %}
+  {% set present = reading.value ~ ' is not null' if converts else qgate._present(column, expr, sql) if types else none %}
+  {# A required value is tested for once, unless a rule shows that it is there, or none may need it. #}
+  {% set conditional = rules and rules | selectattr('when', 'defined') | list == rules and 'missing' not in types %}
+  {% set implied = rules | rejectattr('when', 'defined') | selectattr('proves_presence', 'defined') | list and column.kind == 'text' %}
+  {% if not (column.optional or converts or conditional or implied) %}{% do own.guards.append(present) %}{% endif %}
+  {% for rule in rules %}
+    {% set value = expr if column.kind == 'text' == qgate.kind_of(column.source_type) else reading.value %}
+    {% set passes = qgate._over_values(rule.expression, gate, sql) if rule.type == 'sql' else qgate._passes(gate, rule, column, value, sql) %}
+    {% if column.optional and rule.type != 'not_null' %}
+      {% set passes = 'case when ' ~ present ~ ' then ' ~ passes ~ ' else true end' %}
+    {% elif column.optional or conditional %}
+      {% set passes = 'case when ' ~ present ~ ' then ' ~ passes ~ ' end' %}
+    {% endif %}
+    {% if passes != 'true' %}
+      {% do own['over_row' if 'when' in rule or rule.type == 'sql' else 'tests'].append(qgate._where_it_applies(gate, rule, passes, sql)) %}
+    {% endif %}
+  {% endfor %}
+  {% do return(own) %}
+{% endmacro %}
+
+
+{% macro _where_it_applies(gate, rule, passes, sql) %}
+  {% do return('case when ' ~ qgate._over_values(rule.when, gate, sql) ~ ' then ' ~ passes ~ ' else true end' if 'when' in rule else passes) %}
+{% endmacro %}
+
+
+{# The cheapest expression for the converted value. Valid only for a row that passes the screen. #}
 {% macro sure_value(column, expr) %}{% do return(qgate._sure(column, expr, qgate.dialect()).value) %}{% endmacro %}
 
 
@@ -78,11 +100,11 @@
 
 
 {# A user's expression, with the converted values of the columns that it names. #}
-{% macro _over_values(expression, gate, alias, sql) %}
+{% macro _over_values(expression, gate, sql) %}
   {% set values = [] %}
   {% for column in gate.columns if (column.in_sql and column.name | lower in expression | lower)
                                    or column.quoted | lower in expression | lower %}
-    {% do values.append(qgate._named(column, qgate._sure(column, alias ~ '.' ~ column.quoted, sql).value)) %}
+    {% do values.append(qgate._named(column, qgate._sure(column, 'i.' ~ column.quoted, sql).value)) %}
   {% endfor %}
   {% do return('(select ' ~ qgate.user_sql(expression) ~ ' from (select ' ~ (values or ['1 as _qg_none']) | join(', ')
                ~ ' ' ~ sql.evaluate_once ~ ') as converted)') %}

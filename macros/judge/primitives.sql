@@ -6,6 +6,10 @@
      evaluate_once    ends a subquery whose expressions must not be copied into each use
      exact            text that compares by code point, whatever its collation
      same, equal      null-safe equality: the first for joins, the second for filters
+     found_in         whether column {1} of table {2} has {0}; NULL stands for false
+     bucket           a value that equal texts share, and that is quicker to group by
+     longest_case     the most values for which CASE is quicker than IN
+     screens_by_column  an expression over one column is worked out once for each of its values
      concat           the parts joined by || are {0}, and by commas {1}
      json_field       {1} is the field's name, and {2} its JSON pointer
      integer_or       {0} where it is stored as an integer, else the float {1}
@@ -34,6 +38,10 @@
     'position': 'strpos({1}, {0})',
     'same': '({0} is not distinct from {1})',
     'equal': '({0} is not distinct from {1})',
+    'found_in': '{0} in (select {1} from {2})',
+    'bucket': '{0}',
+    'longest_case': 0,
+    'screens_by_column': false,
     'among': '{0} in ({1})',
     'sha256': 'sha256({0})',
     'json_object': 'cast(json_object({0}) as varchar)',

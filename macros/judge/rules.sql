@@ -77,7 +77,9 @@
   {% if 'fold' in rule %}
     {% set text = sql.translate.format(text, qgate.literal(rule.fold[0]), qgate.literal(rule.fold[1])) %}
   {% endif %}
-  {% do return(text ~ ' in (' ~ qgate._literals(listed) ~ ')') %}
+  {% set branches = [] %}
+  {% for each in listed if listed | length <= sql.longest_case %}{% do branches.append(' when ' ~ qgate.literal(each) ~ ' then 1') %}{% endfor %}
+  {% do return('case ' ~ text ~ branches | join ~ ' else 0 end' if branches else text ~ ' in (' ~ qgate._literals(listed) ~ ')') %}
 {% endmacro %}
 
 

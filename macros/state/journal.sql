@@ -31,12 +31,17 @@
     'corrections': gate.state.corrections, 'postings': gate.state.postings, 'left_out': gate.state.left_out,
     'waiting_batches': gate.state.batches ~ " where state = 'stopped'"} %}
   {% set sql %}
-    select coalesce(max(seq), 0) as last_seq, coalesce(max(take), 0) as last_take
-      {%- for name, rows in probes.items() %}, (select count(*) from (select 1 as one from {{ rows }} limit 1) found) as {{ name }}{% endfor %}
-    from {{ gate.state.batches }}
+    select 'last_seq' as name, max(seq) as found from {{ gate.state.batches }}
+    union all select 'last_take', max(take) from {{ gate.state.batches }}
+    {%- for name, rows in probes.items() %}
+    union all select '{{ name }}', one from (select 1 as one from {{ rows }} limit 1) found
+    {%- endfor %}
   {% endset %}
-  {% set found = qgate.rows_of(sql)[0] %}
-  {% do gate.update(has=found, last_seq=found.last_seq | int, last_take=[found.last_take | int, gate.meta.get('last_take', 0)] | max,
+  {% set has = dict.fromkeys(probes, 0) %}
+  {% for row in qgate.rows_of(sql) %}
+    {% do has.update({row.name: (row.found or 0) | int}) %}
+  {% endfor %}
+  {% do gate.update(has=has, last_seq=has.last_seq, last_take=[has.last_take, gate.meta.get('last_take', 0)] | max,
     now=qgate.time_literal(qgate.now()), salt=local_md5(invocation_id ~ gate.relation)) %}
 {% endmacro %}
 

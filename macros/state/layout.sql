@@ -39,16 +39,16 @@
 
 {% macro _add_raw_columns(gate) %}
   {% set known = gate.meta.setdefault('raw_columns', []) %}
-  {% set new = [] %}
+  {% set new = {} %}
   {% for column in gate.columns if column.name | lower not in known | map('lower') %}
-    {% do new.append(column.name) %}
+    {% do new.update({column.name: column.quoted}) %}
   {% endfor %}
-  {% if new %}
-    {% for table in (gate.state.raw, gate.state.corrections) %}
-      {% do qgate.execute_all(gate, qgate.add_columns(table, new, qgate.raw_type())) %}
-    {% endfor %}
-    {% do known.extend(new) %}
-  {% endif %}
+  {% for name, table in qgate.state_tables().items() if new and name in ('raw', 'corrections') %}
+    {% set types = dict(qgate._state_columns(table), **dict.fromkeys(new.values(), qgate.raw_type())) %}
+    {% do qgate.execute_all(gate, qgate.add_columns(gate.state[name], new, qgate.raw_type()) if known
+      else qgate.reshape_table(gate.state[name], types) + qgate.state_indexes(gate, name, table)) %}
+  {% endfor %}
+  {% do known.extend(new) %}
 {% endmacro %}
 
 {% macro _basis_signature(columns) %}

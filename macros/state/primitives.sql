@@ -9,11 +9,9 @@
   {% do qgate.execute_all(gate, writes | map(attribute='sql') | list) %}
 {% endmacro %}
 
-{% macro execute_all(gate, statements) %}
-  {% for sql in statements %}
-    {% do qgate.run_sql(gate, sql) %}
-  {% endfor %}
-{% endmacro %}
+{# Whether one call can carry several statements. #}
+{% macro takes_scripts() %}{{ return(adapter.dispatch('takes_scripts', 'qgate')()) }}{% endmacro %}
+{% macro default__takes_scripts() %}{{ return(false) }}{% endmacro %}
 
 {# Begins the transaction that holds the gate's lock. #}
 {% macro lock(gate, shared) %}{% do adapter.dispatch('lock', 'qgate')(gate, shared) %}{% endmacro %}
@@ -73,6 +71,10 @@
   create table if not exists {{ table }} ({% for name, type in types.items() %}{{ name }} {{ type }}{{ ', ' if not loop.last }}{% endfor %})
 {% endmacro %}
 
+{# Statements that give an empty table other columns. #}
+{% macro reshape_table(table, types) %}{{ return(adapter.dispatch('reshape_table', 'qgate')(table, types)) }}{% endmacro %}
+{% macro default__reshape_table(table, types) %}{{ return([qgate.drop(table, 'table'), qgate.create_table(table, types)]) }}{% endmacro %}
+
 {% macro add_columns(table, names, type) %}
   {% set statements = [] %}
   {% for name in names %}
@@ -106,6 +108,10 @@
 {% macro create_work(table, sql, index) %}{{ return(adapter.dispatch('create_work', 'qgate')(table, sql, index)) }}{% endmacro %}
 {% macro default__create_work(table, sql, index) %}{{ return(['create temporary table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
 
+{# The facts `f`, or fewer: at least those that meet `condition` with one of `rows`, of which there are `count`. #}
+{% macro narrowed(gate, rows, count, condition) %}{{ return(adapter.dispatch('narrowed', 'qgate')(gate, rows, count, condition)) }}{% endmacro %}
+{% macro default__narrowed(gate, rows, count, condition) %}{{ return(gate.facts) }}{% endmacro %}
+
 {% macro default__update_from(table, assignments, rows, condition) -%}
   update {{ table }} as t set {{ assignments }} from {{ rows }} p where {{ condition }}
 {%- endmacro %}
@@ -125,9 +131,9 @@
   {{ column }} in ({% for text in texts %}cast({{ qgate.literal(text) }} as {{ type }}){{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
-{# A value that no other row of the same query has. #}
-{% macro row_id(descending=false) %}{{ return(adapter.dispatch('row_id', 'qgate')(descending)) }}{% endmacro %}
-{% macro default__row_id(descending) %}{{ return(('-' if descending else '') ~ 'row_number() over ()') }}{% endmacro %}
+{# Begins a work table's SELECT list with `rowid`, which no two rows share. Empty where every table has that column. #}
+{% macro with_rowid(descending=false) %}{{ return(adapter.dispatch('with_rowid', 'qgate')(descending)) }}{% endmacro %}
+{% macro default__with_rowid(descending) %}{{ return(('-' if descending else '') ~ 'row_number() over () as rowid,') }}{% endmacro %}
 
 {% macro time_type() %}{{ return(adapter.dispatch('time_type', 'qgate')()) }}{% endmacro %}
 {% macro default__time_type() %}{{ return('timestamp with time zone') }}{% endmacro %}

@@ -5,6 +5,13 @@
   {% do adapter.execute(sql, auto_begin=true) %}
 {% endmacro %}
 
+{# dbt's own work for a call costs more than most of these statements do. #}
+{% macro execute_all(gate, statements) %}
+  {% for sql in ([statements | join('\n;\n')] if statements | length > 1 and qgate.takes_scripts() else statements) %}
+    {% do qgate.run_sql(gate, sql) %}
+  {% endfor %}
+{% endmacro %}
+
 {% macro rows_of(sql) %}
   {% set rows = [] %}
   {% for row in adapter.execute(sql, auto_begin=true, fetch=true)[1] %}
@@ -32,9 +39,11 @@
 {% endmacro %}
 
 {% macro drop_work(gate) %}
+  {% set drops = [] %}
   {% for table in gate.work %}
-    {% do qgate.run_sql(gate, qgate.drop(table, 'table')) %}
+    {% do drops.append(qgate.drop(table, 'table')) %}
   {% endfor %}
+  {% do qgate.execute_all(gate, drops) %}
   {% do gate.work.clear() %}
 {% endmacro %}
 

@@ -39,6 +39,14 @@
   {{ return(columns) }}
 {% endmacro %}
 
+{% macro state_indexes(gate, name, table) %}
+  {% set statements = [] %}
+  {% for columns in table.get('indexes', []) %}
+    {% do statements.extend(qgate.create_index(gate.relation, gate.prefix ~ name, gate.prefix ~ name ~ '_' ~ loop.index, columns)) %}
+  {% endfor %}
+  {{ return(statements) }}
+{% endmacro %}
+
 {# `meta` comes last: where a kill can interrupt this, its row says that the rest is there. #}
 {% macro create_state(gate) %}
   {# Another creator may have had the lock first. Even `if not exists` locks tables, and could deadlock with its run. #}
@@ -47,10 +55,7 @@
   {% endif %}
   {% set statements = [] %}
   {% for name, table in qgate.state_tables().items() | reverse %}
-    {% do statements.append(qgate.create_table(gate.state[name], qgate._state_columns(table))) %}
-    {% for columns in table.get('indexes', []) %}
-      {% do statements.extend(qgate.create_index(gate.relation, gate.prefix ~ name, gate.prefix ~ name ~ '_' ~ loop.index, columns)) %}
-    {% endfor %}
+    {% do statements.extend([qgate.create_table(gate.state[name], qgate._state_columns(table))] + qgate.state_indexes(gate, name, table)) %}
   {% endfor %}
   {% do statements.extend(qgate.queue_index(gate)) %}
   {% do statements.append('insert into ' ~ gate.state.meta ~ ' (format, clock, settings) select ' ~ qgate.state_format()

@@ -48,9 +48,10 @@
     {% do waives.update({check.name: 'waives_' ~ loop.index}) if has_waivers %}
   {% endfor %}
   {% set carry = waives.values() | list %}
+  {% set screened = qgate.screened(facts, facts.relation) %}
   with qgate_doubtful as (
-    select {{ qgate.model_raw(facts.columns, 'f') }}, {% for column in facts.columns %}f.{{ column.quoted }} as v{{ column.index }}, {% endfor %}0 as seq
-    from {{ facts.relation }} f where not {{ qgate.surely_passes(facts, 'f') }}
+    select {{ qgate.model_raw(facts.columns, 'i') }}, {% for column in facts.columns %}i.{{ column.quoted }} as v{{ column.index }}, {% endfor %}0 as seq
+    from {{ screened.rows }} i where not {{ screened.passes }}
   ),
   {%- if has_waivers %}
   {{ qgate._with_waivers(gate, facts, waived, waives) }}

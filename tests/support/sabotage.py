@@ -25,12 +25,13 @@ def statements(fail_if=None, then=None):
     add_query = SQLConnectionManager.add_query
 
     def watched(manager, sql, *args, **kwargs):
-        if fail_if and fail_if():
-            raise DbtDatabaseError("the connection was lost")
-        result = add_query(manager, sql, *args, **kwargs)
-        sent.append(_COMMENT.sub("", sql).strip())
-        if then:
-            then(sent[-1])
+        for statement in sql.split("\n;\n"):
+            if fail_if and fail_if():
+                raise DbtDatabaseError("the connection was lost")
+            result = add_query(manager, statement, *args, **kwargs)
+            sent.append(_COMMENT.sub("", statement).strip())
+            if then:
+                then(sent[-1])
         return result
 
     with pytest.MonkeyPatch.context() as patch:

@@ -85,8 +85,8 @@ class Bench:
         return verdicts
 
     def _check_fast_path(self, gate, table, rows, verdicts):
-        sure = self.call("surely_passes", gate, "i")
-        answers = self.query(f"select {sure} as sure from {table} i order by id")
+        screened, sure = self.call("screened", gate, table).values()
+        answers = self.query(f"select {sure} as sure from {screened} i order by id")
         for row, verdict, answer in zip(rows, verdicts, answers, strict=True):
             verdict.sure = answer["sure"]
             assert verdict.sure in (True, False), row
@@ -102,7 +102,7 @@ class Bench:
         for suffix, picked, where in (("value", values, "true"), ("sure", sure_values, sure)):
             self.query(
                 f"create table {table}_{suffix} as "
-                f"select id, {', '.join(picked)} from {table} i where {where}"
+                f"select id, {', '.join(picked)} from {screened} i where {where}"
             )
             for row in self.query(f"select id, {listed} from {table}_{suffix}"):
                 at, *found = row.values()

@@ -131,8 +131,8 @@ def test_a_collation_that_ignores_case_changes_no_verdict(bench):
     ]
     table = bench.table({"x": f"text collate {name}"}, [("ok",), ("OK",)])
     for rule in rules:
-        sure = bench.call("surely_passes", bench.bind({"x": "text"}, rules=[rule]), "i")
-        assert bench.query(f"select x from {table} i where {sure}") == [{"x": "ok"}]
+        screened, sure = bench.call("screened", bench.bind({"x": "text"}, rules=[rule]), table).values()
+        assert bench.query(f"select x from {screened} i where {sure}") == [{"x": "ok"}]
     same = bench.call("surely_same", bench.bind({"x": "text"})["columns"][0], "a.x", "b.x")
     assert bench.query(f"select count(*) as n from {table} a, {table} b where {same}") == [{"n": 2}]
 

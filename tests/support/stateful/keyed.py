@@ -132,11 +132,11 @@ class Keyed(Model):
             routed.add(fate, numbered, unknown or fate in ("loaded", "quarantined"), reasons)
             decisions += [(row, fate, reasons)] * is_first
 
-        if not (rebuilding or self.shape.batch) and any(
-            self.is_behind(row, seq, self.faded) for row in newest
-        ):
-            if any(self.key(e.row) == self.key(newest[0]) for e in self.open_entries()):
-                raise Unspecified
+        forgotten = {self.key(row) for row in newest if self.is_behind(row, seq, self.faded)}
+        if not (rebuilding or self.shape.batch) and forgotten & {
+            self.key(e.row) for e in self.open_entries()
+        }:
+            raise Unspecified
         since = self.clock
         all_bad = not any(
             row in newest and fate in ("loaded", "unchanged", "decided") for row, fate, _ in decisions
