@@ -3,11 +3,12 @@
   {% set existing = load_cached_relation(this) %}
   {% set gate = qgate.locate(model) %}
 
-  {{ run_hooks(pre_hooks, inside_transaction=false) }}
+  {# dbt compiles each of its macros when it is first called, so those with nothing to do are not called. #}
+  {{ run_hooks(pre_hooks, inside_transaction=false) if pre_hooks }}
   {% if not flags.EMPTY %}
     {% do qgate.start_run(gate) %}
   {% endif %}
-  {{ run_hooks(pre_hooks, inside_transaction=true) }}
+  {{ run_hooks(pre_hooks, inside_transaction=true) if pre_hooks }}
   {% if config.get('sql_header') %}
     {% do qgate.run_sql(gate, config.get('sql_header')) %}
   {% endif %}
@@ -21,15 +22,14 @@
     {% set outcome = {'message': 'OK', 'loaded': 0} %}
   {% else %}
     {% set outcome = qgate.run(gate, qgate.pinned(sql), should_full_refresh()) %}
+    {% do qgate.refresh_reports(gate) %}
   {% endif %}
 
   {% set grants = config.get('grants') %}
-  {% do apply_grants(relation, grants, should_revoke=should_revoke(existing, full_refresh_mode=false)) %}
-  {% do persist_docs(relation, model) %}
-  {% if gate.created_facts %}
-    {% do create_indexes(relation) %}
-  {% endif %}
-  {{ run_hooks(post_hooks, inside_transaction=true) }}
+  {% do apply_grants(relation, grants, should_revoke=should_revoke(existing, full_refresh_mode=false)) if grants %}
+  {% do persist_docs(relation, model) if config.get('persist_docs') %}
+  {% do create_indexes(relation) if gate.created_facts and config.get('indexes') %}
+  {{ run_hooks(post_hooks, inside_transaction=true) if post_hooks }}
   {% do qgate.commit(gate) %}
   {% if existing and gate.created_facts %}
     {# The views on the old table may have gone with it, and dbt would try to rename them. #}
@@ -42,7 +42,7 @@
   {% if outcome.stopped %}
     {% do exceptions.raise_compiler_error(outcome.message) %}
   {% endif %}
-  {{ run_hooks(post_hooks, inside_transaction=false) }}
+  {{ run_hooks(post_hooks, inside_transaction=false) if post_hooks }}
 
   {% do store_raw_result('main', message=outcome.message, code='ROUTE', rows_affected=outcome.loaded) %}
   {{ return({'relations': [relation]}) }}

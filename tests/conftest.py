@@ -5,16 +5,14 @@ import os
 
 import parsedatetime
 import pytest
-from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.tests import enable_test_caching
 from support.consumer import Consumer, copy_package
 from support.engines import ENGINES
 
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
 
-# Chores that dbt repeats for each parse, adapter and query. Without them the suite is far quicker.
+# Chores that dbt repeats for each parse and query. Without them the suite is far quicker.
 enable_test_caching()
-BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 parsedatetime.Constants = functools.cache(parsedatetime.Constants)
 
 

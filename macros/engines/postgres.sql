@@ -14,6 +14,7 @@
     same='(array[{0}] = array[{1}])',
     found_in='exists (select 1 from {2} found where found.{1} = {0})',
     bucket='hashtextextended({0}, 0)',
+    before_grouping='order by 1 offset 0',
     among='{0} in (select unnest(array({1})))',
     sha256="encode(sha256(convert_to({0}, 'UTF8')), 'hex')",
     json_object='cast(json_build_object({0}) as text)',

@@ -134,8 +134,9 @@
 {% macro sqlite__lock(gate, shared) %}
   {% do adapter.execute('commit', auto_begin=true) %}
   {% do adapter.execute('begin immediate') %}
-  {# The default cache of 2 MB is too small for an index of the facts, and a second thread halves a sort. #}
-  {% for setting in (qgate.quote(gate.relation.schema) ~ '.cache_size = -65536', 'temp.cache_size = -65536', 'threads = 2') %}
+  {# Reads are mapped and 64 MB of writes are held back, but the cache stays small: only a sort that outgrows it gets a second thread. #}
+  {% set schema = qgate.quote(gate.relation.schema) %}
+  {% for setting in (schema ~ '.mmap_size = 2000000000', schema ~ '.cache_spill = -65536', 'temp.cache_size = -65536', 'threads = 2') %}
     {% do adapter.execute('pragma ' ~ setting) %}
   {% endfor %}
 {% endmacro %}

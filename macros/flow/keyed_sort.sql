@@ -41,7 +41,8 @@
 {% macro _contested_keys(gate, changed, differing, key, corrections) %}
   {% set sql = qgate.dialect() %}
   {% set buckets %}
-    select {{ sql.bucket.format(key) }} as bucket from {{ changed }} i group by 1 having count(*) > 1
+    select bucket from (select {{ sql.bucket.format(key) }} as bucket from {{ changed }} i {{ sql.before_grouping }}) b
+    group by 1 having count(*) > 1
     {% if differing %}
       union select {{ sql.bucket.format(key) }} from {{ differing }} i where qgate_contested = 1
     {% elif gate.has.entries %}
@@ -81,9 +82,8 @@
 {% endmacro %}
 
 {% macro plain_rows(plan) -%}
-  (select i.* from {{ plan.changed }} i
-   where {{ plan.input_key }} is not null
-     and not exists (select 1 from {{ plan.rows }} d where d.row_key = {{ plan.input_key }}))
+  (select i.* from {{ plan.changed }} i left join {{ plan.rows }} d on d.row_key = {{ plan.input_key }}
+   where d.row_key is null and {{ plan.input_key }} is not null)
 {%- endmacro %}
 
 {% macro post_plain_rows(gate, plan) %}

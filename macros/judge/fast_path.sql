@@ -57,8 +57,11 @@
   {% set implied = rules | rejectattr('when', 'defined') | selectattr('proves_presence', 'defined') | list and column.kind == 'text' %}
   {% if not (column.optional or converts or conditional or implied) %}{% do own.guards.append(present) %}{% endif %}
   {% for rule in rules %}
-    {% set value = expr if column.kind == 'text' == qgate.kind_of(column.source_type) else reading.value %}
-    {% set passes = qgate._over_values(rule.expression, gate, sql) if rule.type == 'sql' else qgate._passes(gate, rule, column, value, sql) %}
+    {% set is_text = column.kind == 'text' == qgate.kind_of(column.source_type) %}
+    {# Without its cast, a value of another type may fail such a rule, and is then judged in full. #}
+    {% set uncast = is_text and sql.dynamic_types and rule.type in ('regex', 'enum') and not rule.get('forbid') %}
+    {% set passes = qgate._over_values(rule.expression, gate, sql) if rule.type == 'sql'
+                    else qgate._passes(gate, rule, column, expr if is_text else reading.value, dict(sql, as_text='{0}') if uncast else sql) %}
     {% if column.optional and rule.type != 'not_null' %}
       {% set passes = 'case when ' ~ present ~ ' then ' ~ passes ~ ' else true end' %}
     {% elif column.optional or conditional %}

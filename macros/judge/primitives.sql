@@ -8,6 +8,7 @@
      same, equal      null-safe equality: the first for joins, the second for filters
      found_in         whether column {1} of table {2} has {0}; NULL stands for false
      bucket           a value that equal texts share, and that is quicker to group by
+     before_grouping  ends a subquery of one column, whose values are nearly all different
      longest_case     the most values for which CASE is quicker than IN
      screens_by_column  an expression over one column is worked out once for each of its values
      concat           the parts joined by || are {0}, and by commas {1}
@@ -40,6 +41,7 @@
     'equal': '({0} is not distinct from {1})',
     'found_in': '{0} in (select {1} from {2})',
     'bucket': '{0}',
+    'before_grouping': '',
     'longest_case': 0,
     'screens_by_column': false,
     'among': '{0} in ({1})',

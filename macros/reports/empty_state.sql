@@ -20,7 +20,8 @@
   {% set mine = {'thread': thread_id, 'unfinished': false} %}
   {% set claim = graph.setdefault('qgate_creating', {}).setdefault(invocation_id ~ gate.state.meta, mine) %}
   {% set deadline = qgate.now() + modules.datetime.timedelta(minutes=2) %}
-  {% for _ in range(100000) if claim.thread != thread_id and qgate.now() < deadline %}
+  {% for _ in range(0 if claim.thread == thread_id else 100000) %}
+    {% if qgate.now() > deadline %}{% break %}{% endif %}
     {% do qgate.checkpoint() %}
     {% if qgate.read_meta(gate) and not claim.unfinished %}
       {{ return(none) }}

@@ -47,21 +47,19 @@
   {{ return(node.config.materialized in ('table', 'incremental')) }}
 {% endmacro %}
 
-{# A gate's post-hook: replaces its rows in each report that is a table, in the run's own transaction. #}
-{% macro refresh_reports(node) %}
-  {% for name in ['status', 'runs', 'reasons', 'review_metrics', 'review_days'] if execute and not flags.EMPTY %}
+{# Replaces a gate's rows in each report that is a table, in the run's own transaction. #}
+{% macro refresh_reports(gate) %}
+  {% for name in ['status', 'runs', 'reasons', 'review_metrics', 'review_days'] %}
     {% set report = graph.nodes.get('model.qgate.qgate_' ~ name) %}
     {# Another thread may be replacing the table. #}
     {% set contested = report and report.unique_id in selected_resources and (invocation_args_dict.get('threads') or target.threads) > 1 %}
     {% if report and not contested and qgate._is_table(report, report.schema) %}
       {% set table = api.Relation.create(database=report.database, schema=report.schema, identifier=report.alias) %}
       {% if qgate.existing_tables(table, [report.alias]).get(report.alias | lower) == 'table' %}
-        {% set gate = qgate.locate(node) %}
         {% do qgate.execute_all(gate, [
           'delete from ' ~ table ~ ' where gate = ' ~ qgate.literal(gate.name),
           'insert into ' ~ table ~ ' ' ~ qgate._report_query(report.name, gate)]) %}
       {% endif %}
     {% endif %}
   {% endfor %}
-  {{ return('') }}
 {% endmacro %}

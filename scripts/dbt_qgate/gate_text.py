@@ -8,13 +8,12 @@ from typing import Any
 from dbt_qgate.generated import CHECKS_OF_EVERY_GATE, marked, paths_of_tests
 from dbt_qgate.project import PACKAGE, Layout
 
-_REFRESH_REPORTS = "{{ qgate.refresh_reports(model) }}"
 # qgate's own examples must stay out of the projects that install it.
 _ONLY_AT_HOME = f"enabled=(project_name == '{PACKAGE}')"
 
 
 def macro_text(spec: dict[str, Any], layout: Layout) -> str:
-    settings = ["materialized='qgate'", "meta={'qgate': spec}", f"post_hook={_REFRESH_REPORTS!r}"]
+    settings = ["materialized='qgate'", "meta={'qgate': spec}"]
     if layout.name == PACKAGE:
         settings.append(_ONLY_AT_HOME)
     lines = [

@@ -12,8 +12,8 @@ from dbt_qgate.generated import are_current, generated_files
 from dbt_qgate.project import Layout, check_models, check_package_version
 from dbt_qgate.warehouse.duckdb import prepare_duckdb
 from dbt_qgate.warehouse.failures import keep_rows_out_of_errors
-from dbt_qgate.warehouse.macro_cache import cache_compiled_macros
 from dbt_qgate.warehouse.sqlite import prepare_sqlite
+from dbt_qgate.warehouse.start_up import cache_compiled_macros
 from dbt_qgate.warehouse.trino import prepare_trino
 
 # These must work while the gates are broken or the package is not installed yet.

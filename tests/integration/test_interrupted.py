@@ -8,7 +8,7 @@ import os
 import random
 
 import pytest
-from dbt_qgate import corrections
+from dbt_qgate import corrections, leases
 from dbt_qgate.errors import QgateError
 from support.contents import contents, restorer
 from support.orders import ID_FORMAT, QTY_RANGE, deliver, facts, orders
@@ -32,15 +32,13 @@ def failures(consumer, sent):
         last = max(at for at in points if "__qgate_" in sent[at - 1] and "drop" not in sent[at - 1])
         middle = [at for at in points if first <= at < last]
         return list(zip(random.Random(SEED).sample(middle, 2), (True, False), strict=True))
-    return [
-        (at, killed)
-        for at in points
-        for killed in ((True, False) if consumer.engine.name == "trino" else (True,))
-    ]
+    # With transactions, an error ends as a kill does.
+    errors = [at for at in points if consumer.engine.name == "trino" and writes_for_good(sent[at - 1])]
+    return [(at, True) for at in points] + [(at, False) for at in errors]
 
 
 def check_every_failure(consumer, command, whole_table=False):
-    restore = restorer(consumer)
+    restore = restorer(consumer, replaces_facts=whole_table)
     before = contents(consumer)
     with statements() as sent:
         assert command()
@@ -48,21 +46,25 @@ def check_every_failure(consumer, command, whole_table=False):
     assert undisturbed["facts"] != before["facts"]
     has_transactions = consumer.engine.name != "trino"
 
+    recovered_from = []
     for count, killed in failures(consumer, sent):
         place = f"{'killed' if killed else 'an error'} after {sent[count - 1][:300]}"
         restore()
         with failing_after(count, killed), contextlib.suppress(QgateError):
             command()
-        if has_transactions:
-            assert contents(consumer) in (before, undisturbed), place
-        elif whole_table:
+        if whole_table:
             assert consumer.rows("fct") in (before["facts"], undisturbed["facts"]), place
         if killed and not has_transactions:
-            consumer.qgate("unlock", "fct")
-            if whole_table:
-                assert contents(consumer) in (before, undisturbed), place
-        assert command(), place
-        assert contents(consumer) == undisturbed, place
+            leases.unlock(consumer.project, "fct")
+        left = contents(consumer)
+        if has_transactions or (killed and whole_table):
+            assert left in (before, undisturbed), place
+        # Most failures leave the same tables behind, so the command runs again once for each state of them.
+        state = left, consumer.rows("fct__qgate_runs", "run, state"), consumer.rows("fct__qgate_meta")
+        if state not in recovered_from:
+            recovered_from.append(state)
+            assert command(), place
+            assert contents(consumer) == undisturbed, place
 
 
 def runs(consumer, *args):

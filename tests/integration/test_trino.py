@@ -40,7 +40,7 @@ def test_an_ordinary_run_takes_a_fixed_number_of_statements(consumer):
         with statements() as sent:
             consumer.dbt("run", "--select", "fct")
         counts.append(len(sent))
-    assert counts[0] == counts[1] <= 75
+    assert counts[0] == counts[1] <= 65
     assert not [sql for sql in sent if re.search(r"over \(\s*(order by[^)]*)?\)", sql)], (
         "one worker gets all rows"
     )

@@ -27,15 +27,17 @@ def contents(consumer, *more):
     return {name: sorted(consumer.sql(sql), key=repr) for name, sql in queries.items()}
 
 
-def restorer(consumer, *more):
+def restorer(consumer, *more, replaces_facts=False):
     """A function that puts the gate's tables back as they are now."""
+    copied, steps = [*TABLES, *more], []
     if consumer.engine.name == "trino":
-        call = "call system.rollback_to_snapshot('{}', '{}', {})"
-        snapshots = {t: consumer.sql(f'select snapshot_id from "{t}$refs"')[0][0] for t in TABLES[1:]}
-        steps = [call.format(consumer.engine.schema, *each) for each in snapshots.items()]
-    else:
-        steps = []
-    for table in [*TABLES[: 1 if steps else None], *more]:
+        copied = ["fct"] * replaces_facts + list(more)
+        for table in TABLES[replaces_facts:]:
+            ((snapshot,),) = consumer.sql(f'select snapshot_id from "{table}$refs"')
+            steps.append(
+                f"call system.rollback_to_snapshot('{consumer.engine.schema}', '{table}', {snapshot})"
+            )
+    for table in copied:
         consumer.sql(f"create table saved_{table} as select * from {table}")
         steps += [f"delete from {table}", f"insert into {table} select * from saved_{table}"]
     return lambda: [consumer.sql(step) for step in steps]

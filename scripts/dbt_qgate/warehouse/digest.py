@@ -12,6 +12,7 @@ from typing import Any
 from dbt_qgate import __version__
 from dbt_qgate.warehouse.failures import translated_errors
 from dbt_qgate.warehouse.session import Macros, Session
+from dbt_qgate.warehouse.start_up import cache_compiled_macros, skip_stack_walks
 
 _PARSED_SUFFIXES = {".sql", ".yml", ".yaml", ".py", ".json"}
 
@@ -101,6 +102,7 @@ def _adapter(directory: Path, profiles: Path, target: str | None) -> Any:
     with contextlib.chdir(directory):
         profile = load_profile(str(directory), {}, setting("PROFILE"), target or setting("TARGET"))
     profile.flags = {}
+    skip_stack_walks()
     if profile.credentials.type == "sqlite":
         prepare_sqlite()
     prepare_duckdb()
@@ -112,8 +114,6 @@ def _macros(adapter: Any, saved: dict[str, Any]) -> Macros:
     from dbt.context.base import generate_base_context
     from dbt.context.exceptions_jinja import wrapped_exports
     from dbt_common.clients.jinja import CallableMacroGenerator
-
-    from dbt_qgate.warehouse.macro_cache import cache_compiled_macros
 
     cache_compiled_macros()
     context = generate_base_context({})

@@ -12,6 +12,7 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.warehouse import digest
 from dbt_qgate.warehouse.failures import translate, translated_errors
 from dbt_qgate.warehouse.session import Macros, Session
+from dbt_qgate.warehouse.start_up import skip_stack_walks
 
 # dbt keeps its adapters and flags in globals, so a process uses one project at a time.
 _DBT_IN_USE = threading.RLock()
@@ -67,6 +68,7 @@ class Project:
         if self.target:
             where += ["--target", self.target]
         quiet = ["--log-level", "none", "--no-use-colors", "--no-send-anonymous-usage-stats"]
+        skip_stack_walks()
         with _DBT_IN_USE, contextlib.chdir(self.directory):
             outcome = dbtRunner(callbacks=[on_event] if on_event else []).invoke([*args, *where, *quiet])
             for adapter in FACTORY.adapters.values():
@@ -92,8 +94,6 @@ class Project:
                 yield session
 
     def _full_session(self) -> Session:
-        from unittest import mock
-
         from dbt.adapters.factory import get_adapter, register_adapter, reset_adapters
         from dbt.context.providers import generate_runtime_macro_context
         from dbt.flags import set_flags
@@ -104,12 +104,7 @@ class Project:
         set_invocation_context(os.environ)
         set_flags(parsed.flags)
         reset_adapters()
-        # An adapter walks the call stack to label each of its flags: seconds, under `python -m`.
-        with mock.patch(
-            "dbt_common.behavior_flags.BehaviorFlagRendered._default_source", create=True
-        ) as label:
-            label.return_value = "dbt"
-            register_adapter(parsed.config, get_mp_context())
+        register_adapter(parsed.config, get_mp_context())
         adapter = get_adapter(parsed.config)
         adapter.set_macro_resolver(parsed.manifest)
         adapter.set_macro_context_generator(generate_runtime_macro_context)

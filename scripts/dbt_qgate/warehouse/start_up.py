@@ -1,12 +1,19 @@
-"""Keeps the package's compiled macros between processes. dbt would compile them again for each run."""
+"""Spares dbt work that it would repeat each time it starts."""
 
 import hashlib
 from typing import Any
 
-import jinja2
+
+def skip_stack_walks() -> None:
+    """An adapter walks the call stack to label each of its flags: seconds, in a program with many modules."""
+    from dbt_common.behavior_flags import BehaviorFlagRendered
+
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 
 
 def cache_compiled_macros() -> None:
+    """Keep the package's compiled macros between processes."""
+    import jinja2
     from dbt_common.clients import jinja
 
     compile_anew = jinja.TemplateCache.get_node_template
