@@ -64,7 +64,7 @@
     fact_columns=bound.columns | rejectattr('name', 'eq', '_malformed') | list,
     key_columns=roles.key, label_columns=(roles.key + roles.keep) | unique(attribute='index') | list,
     batch_column=batch_column, order_column=named.get((gate.order_by or '') | lower), row_column=named.get('_row'),
-    facts=none, parents=qgate._parents(gate)) %}
+    unique_rules=gate.spec.rules | selectattr('type', 'eq', 'unique') | list, facts=none, parents=qgate._parents(gate)) %}
 {% endmacro %}
 
 {% macro _parents(gate) %}

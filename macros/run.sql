@@ -20,6 +20,7 @@
 
   {% set stops = qgate.stops_to_report(gate, taken) %}
   {% set released = 0 if misfit and not gate.created_facts else qgate.judge_held_rows(gate) %}
+  {% do qgate.forget_second_entries(gate) if gate.key and gate.unique_rules and gate.settled_take %}
   {% do qgate.erase_resent_rows(gate, model_sql) %}
   {% do qgate.finish_run(gate, 'stopped' if stops else 'succeeded') %}
   {{ return(qgate.outcome(gate, taken, stops, released)) }}

@@ -1,10 +1,10 @@
 {# A keyed gate's corrections: one a key, and never over a newer version. #}
 
-{% macro keyed_outcomes(gate, screened) %}
+{% macro keyed_outcomes(gate, vetted) %}
   {# A refused line counts as a rival too: posting the other one would close its entry. #}
   {% set shared = qgate.work_unless_empty(gate, 'shared',
     'select own_key, min(entry_id) as first_entry, case when min(fingerprint) <> max(fingerprint) or count(cause) > 0 then 1 else 0 end as differ from '
-    ~ screened ~ " s where cause is null or is_open = 1 and cause not in ('newer', 'broken_key', 'expired')"
+    ~ vetted ~ " s where cause is null or is_open = 1 and cause not in ('newer', 'broken_key', 'expired')"
     ~ ' group by own_key having min(entry_id) <> max(entry_id)', 'own_key') %}
   select s.line, s.entry_id, s.is_open, s.fingerprint, s.reasons, 1 as occurrence,
     coalesce(s.cause, case
@@ -14,7 +14,7 @@
       {% if shared %} when s.entry_id <> k.first_entry then 'twin' {% endif %}
       when s.there = 1 then 'there'
       else 'posted' end) as cause
-  from {{ screened }} s
+  from {{ vetted }} s
   {% if shared %} left join {{ shared }} k on k.own_key = s.own_key {% endif %}
 {% endmacro %}
 

@@ -2,11 +2,11 @@
   A ledger's corrections. An unchanged row keeps its entry's number. A changed one takes the next among the identical rows and
   corrections of its entry's batch, and is a duplicate if another batch has posted that number already.
 #}
-{% macro ledger_outcomes(gate, screened) %}
-  {% set screened = qgate.work(gate, 'screened',
+{% macro ledger_outcomes(gate, vetted) %}
+  {% set vetted = qgate.work(gate, 'vetted',
     "select line, entry_id, is_open, fingerprint, reasons, own_fingerprint, own_occurrence, own_seq, own_index, coalesce(cause, "
-    ~ "case when reasons is not null then 'invalid' when repeated = 1 then 'repeated' end) as cause from " ~ screened ~ ' s') %}
-  {% set changed = '(select * from ' ~ screened ~ ' where cause is null and fingerprint <> own_fingerprint)' %}
+    ~ "case when reasons is not null then 'invalid' when repeated = 1 then 'repeated' end) as cause from " ~ vetted ~ ' s') %}
+  {% set changed = '(select * from ' ~ vetted ~ ' where cause is null and fingerprint <> own_fingerprint)' %}
   {% set linked = qgate._linked_fingerprints(gate, changed) %}
   {% set scope = 'case when {0} in (select fingerprint from ' ~ linked ~ ') then -1 else {1} end' if linked else '{1}' %}
   {% set taken %}
@@ -30,7 +30,7 @@
     from {{ changed }} c
     {% if taken %} left join {{ taken }} t on t.fingerprint = c.fingerprint and t.scope = {{ own_scope }} {% endif %}
     union all
-    select s.*, own_occurrence from {{ screened }} s where cause is null and fingerprint = own_fingerprint
+    select s.*, own_occurrence from {{ vetted }} s where cause is null and fingerprint = own_fingerprint
   )
   select line, entry_id, is_open, fingerprint, reasons, occurrence,
     case when row_number() over (partition by fingerprint, occurrence order by own_seq, entry_id) > 1
@@ -38,7 +38,7 @@
       then 'there' else 'posted' end as cause
   from numbered n
   union all
-  select line, entry_id, is_open, fingerprint, reasons, own_occurrence, cause from {{ screened }} s where cause is not null
+  select line, entry_id, is_open, fingerprint, reasons, own_occurrence, cause from {{ vetted }} s where cause is not null
 {% endmacro %}
 
 {#

@@ -149,7 +149,7 @@
      coalesce(m.barred, {{ 'o.refused' if overruled else 'null' }}
        {%- if of_key %}, case when m.own_broken = 1 and ({{ of_key | join(' or ') }}) then 'broken_key' end{% endif %}) as barred,
      {# `unique` looks within one seq: the lines that may post share it, once for each entry. #}
-     {% if gate.spec.rules | selectattr('type', 'eq', 'unique') | list %}
+     {% if gate.unique_rules %}
      case when m.barred is null {% if not request.amend %} and m.is_open = 1 {% endif %}
        and row_number() over (partition by m.entry_id order by m.line) = 1 then 0 else m.line end
      {% else %} 0 {% endif %} as seq

@@ -4,8 +4,8 @@
                   'own_fingerprint', 'own_occurrence', 'own_key', 'own_broken', 'own_ord', 'own_seq', 'own_index'] %}
   {% set rows = qgate.judged_rows(gate, qgate.corrected_rows(gate, matched, overruled, request, carry), carry + ['barred']) %}
   {% set rows = qgate.work(gate, 'corrected', 'select * from ' ~ rows ~ ' j', index='line') %}
-  {% set screened = qgate._screened(gate, rows, matched, request) %}
-  {% set outcomes = qgate.keyed_outcomes(gate, screened) if gate.key else qgate.ledger_outcomes(gate, screened) %}
+  {% set vetted = qgate._vetted(gate, rows, matched, request) %}
+  {% set outcomes = qgate.keyed_outcomes(gate, vetted) if gate.key else qgate.ledger_outcomes(gate, vetted) %}
   {% set plan = {'rows': rows, 'outcomes': qgate.work(gate, 'outcomes', outcomes), 'causes': {}} %}
   {% for row in qgate.rows_of('select cause, count(*) as total from ' ~ plan.outcomes ~ ' group by cause') %}
     {% do plan.causes.update({row.cause: row.total | int}) %}
@@ -28,7 +28,7 @@
 {% endmacro %}
 
 {# The causes that a line has by itself, or beside other lines of its entry. NULL for a line that is still in play. #}
-{% macro _screened(gate, rows, matched, request) %}
+{% macro _vetted(gate, rows, matched, request) %}
   {% set repeats = qgate.work_unless_empty(gate, 'repeats',
     'select entry_id, min(line) as first_line, case when min(fingerprint) <> max(fingerprint) or count(barred) > 0 then 1 else 0 end as differ from '
     ~ rows ~ ' where entry_id is not null group by entry_id having count(*) > 1', 'entry_id') %}

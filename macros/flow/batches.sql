@@ -93,10 +93,9 @@
 
 {# Batches go together, but for one that will probably stop again, and where `unique` needs the facts of those before. #}
 {% macro batch_groups(gate, batches) %}
-  {% set one_by_one = gate.spec.rules | selectattr('type', 'eq', 'unique') | list %}
   {% set groups = [] %}
   {% for batch in batches %}
-    {% if loop.first or one_by_one or batch.waiting or loop.previtem.waiting %}
+    {% if loop.first or gate.unique_rules or batch.waiting or loop.previtem.waiting %}
       {% do groups.append([]) %}
     {% endif %}
     {% do groups[-1].append(batch) %}

@@ -52,7 +52,7 @@
         when again = 1 then 'seen_again'
         when written = 1 then 'loaded'
         {# A rebuild gives a row a second entry only to hold what was a fact. #}
-        when rebuilt * had_entry = 1 and (lasts = 0 or stays_closed + outranked > 0) then 'outdated'
+        when rebuilt * had_entry * (1 - may_pass_later) = 1 and (lasts = 0 or stays_closed + outranked > 0) then 'outdated'
         when head = 1 and copy = 1 and all_reasons is not null then 'quarantined'
         else 'outdated'
       end as fate,
@@ -75,6 +75,7 @@
     case when r.corrected = 0 then e.entry_id end as entry_id,
     case when r.corrected = 0 and e.state in ('held', 'in_review') then case when {{ rebuilt }} then 2 * r.seq else 2 * e.seq end end as open_step,
     case when {{ rebuilt }} then 1 else 0 end as rebuilt,
+    {{ qgate.may_pass_later(gate, 'r.reasons') }} as may_pass_later,
     {# A run's entry tells a rebuild when a row that stays out arrived: perhaps after the later batches, whose facts stand. #}
     case when {{ rebuilt }} and r.corrected = 0 and (e.kept_out = 1 or e.from_run = 1 and r.reasons is not null)
       then null else {{ ord }} end as ord_to_beat,

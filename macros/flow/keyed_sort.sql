@@ -27,7 +27,8 @@
       'select i.* from ' ~ input ~ ' i left join ' ~ keys ~ ' k on k.row_key = ' ~ key ~ ' where k.row_key is not null or ' ~ key ~ ' is null')) %}
   {% endif %}
 
-  {% set screened = qgate.screened(gate, sorted.changed) %}
+  {# Rows that may break a `unique` rule are among the contested, unless it is a correction that they repeat. #}
+  {% set screened = qgate.screened(gate if corrections else dict(gate, rules=gate.rules | reject('in', gate.unique_rules) | list), sorted.changed) %}
   {% set contested = qgate._contested_keys(gate, sorted.changed, differing, key, corrections) %}
   {% set doubtful -%}
     (select i.* from {{ screened.rows }} i
@@ -37,7 +38,8 @@
   {{ return(dict(sorted, doubtful=doubtful)) }}
 {% endmacro %}
 
-{# The keys that come twice or have a past, as a work table of their buckets, or none. Another key in a bucket is only judged in full. #}
+{# The keys that come twice, have a past or share a `unique` value, as a work table of their buckets, or none.
+   Another key in such a bucket is only judged in full. #}
 {% macro _contested_keys(gate, changed, differing, key, corrections) %}
   {% set sql = qgate.dialect() %}
   {% set buckets %}
@@ -48,12 +50,29 @@
     {% elif gate.has.entries %}
       union select {{ sql.bucket.format('row_key') }} from {{ gate.state.entries }}
     {% endif %}
+    {% for rule in gate.unique_rules %}
+      union {{ qgate._sharing_a_value(gate, rule, changed, sql.bucket.format(key)) }}
+    {% endfor %}
     {% if corrections %}
       union select {{ sql.bucket.format('row_key') }} from {{ qgate.judged_rows(gate, corrections) }} c
     {% endif %}
   {% endset %}
   {% set typed = qgate.as_text('bucket') if sql.dynamic_types else 'bucket' %}
   {{ return(qgate.work_unless_empty(gate, 'contested', 'select ' ~ typed ~ ' as bucket from (' ~ buckets ~ ') c where bucket is not null', 'bucket')) }}
+{% endmacro %}
+
+{% macro _sharing_a_value(gate, rule, changed, bucket) %}
+  {% set names, values, equal = [], [], [] %}
+  {% for column in gate.columns if column.names | select('in', rule.columns) | list %}
+    {% do names.append(column.quoted) %}
+    {% do values.append(qgate.value_of_raw(column, qgate.raw(column, 'i.' ~ column.quoted)) ~ ' as ' ~ column.quoted) %}
+    {% do equal.append('other.{0} = own.{0}'.format(column.quoted)) %}
+  {% endfor %}
+  {% set own = '(select ' ~ bucket ~ ' as qgate_bucket, ' ~ values | join(', ') ~ ' from ' ~ changed ~ ' i ' ~ qgate.dialect().evaluate_once ~ ') own' %}
+  {% set repeated = '(select {0} from {1} group by {0} having count(*) > 1)'.format(names | join(', '), own) %}
+  {% for others in [repeated, gate.facts] | select %}
+    {{ 'union' if not loop.first }} select own.qgate_bucket from {{ own }} join {{ others }} other on {{ equal | join(' and ') }}
+  {% endfor %}
 {% endmacro %}
 
 {% macro _differing_rows(gate, input, batches, key) %}

@@ -29,3 +29,32 @@
   {% endset %}
   {{ return(qgate.work_unless_empty(gate, 'closed', sql, 'fingerprint')) }}
 {% endmacro %}
+
+{# With a `unique` rule a rebuild goes batch by batch, and cannot see whether a row that fails beside others goes on failing.
+   So it holds the row, as a run would, and `forget_second_entries` takes that back. #}
+{% macro may_pass_later(gate, reasons) %}
+  {% set tests = [reasons ~ ' is null'] %}
+  {% for rule in gate.unique_rules %}
+    {% do tests.append(qgate.has_reason(reasons, rule.name)) %}
+  {% endfor %}
+  {{ return('case when ' ~ tests | join(' or ') ~ ' then 1 else 0 end' if gate.unique_rules and gate.settled_take else '0') }}
+{% endmacro %}
+
+{% macro forget_second_entries(gate) %}
+  {% set entries, own = gate.state.entries, 'take > ' ~ gate.settled_take %}
+  {% set sql %}
+    select entry_id from {{ entries }} e
+    where {{ own }} and fingerprint in (select fingerprint from {{ entries }} earlier where not coalesce({{ own }}, false))
+      and (is_open = 0 {% if gate.closed %} or fingerprint in (select fingerprint from {{ gate.closed }}) {% endif %})
+  {% endset %}
+  {% set second = qgate.work_unless_empty(gate, 'second', sql, 'entry_id') %}
+  {% if second %}
+    {% set listed = ' in (select entry_id from ' ~ second ~ ')' %}
+    {% set kept = qgate.work(gate, 'kept', 'select distinct take from ' ~ entries ~ ' e where ' ~ own ~ ' and entry_id not' ~ listed) %}
+    {% set emptied = own ~ ' and take not in (select take from ' ~ kept ~ ')' %}
+    {% do qgate.apply(gate, [
+      qgate.delete(entries, 'entry_id' ~ listed), qgate.delete(gate.state.events, 'entry_id' ~ listed),
+      qgate.delete(gate.state.raw, 'qgate_entry_id' ~ listed),
+      qgate.delete(gate.state.batches, emptied), qgate.delete(gate.state.reasons, emptied)]) %}
+  {% endif %}
+{% endmacro %}

@@ -28,19 +28,12 @@
   {% endif %}
   {% set text = sql.exact.format(qgate._text(column.source_type, expr, sql) if words or not sql.dynamic_types else sql.as_text.format(expr)) %}
   {% if words %}
-    {% set test = sql.trim.format(text) ~ ' not in (' ~ qgate._literals([''] + words) ~ ')' %}
+    {% set test = sql.trim.format(text) ~ ' not in (' ~ qgate.literals([''] + words) ~ ')' %}
   {% else %}
     {# Text that starts with a visible character needs no trimming. #}
     {% set test = '(' ~ text ~ " between '!' and '~' or " ~ sql.trim.format(text) ~ " <> '')" %}
   {% endif %}
   {% do return('(' ~ expr ~ ' is not null and ' ~ test ~ ')') %}
-{% endmacro %}
-
-
-{% macro _literals(texts) %}
-  {% set literals = [] %}
-  {% for text in texts %}{% do literals.append(qgate.literal(text)) %}{% endfor %}
-  {% do return(literals | join(', ')) %}
 {% endmacro %}
 
 

@@ -79,7 +79,7 @@
   {% endif %}
   {% set branches = [] %}
   {% for each in listed if listed | length <= sql.longest_case %}{% do branches.append(' when ' ~ qgate.literal(each) ~ ' then 1') %}{% endfor %}
-  {% do return('case ' ~ text ~ branches | join ~ ' else 0 end' if branches else text ~ ' in (' ~ qgate._literals(listed) ~ ')') %}
+  {% do return('case ' ~ text ~ branches | join ~ ' else 0 end' if branches else text ~ ' in (' ~ qgate.literals(listed) ~ ')') %}
 {% endmacro %}
 
 

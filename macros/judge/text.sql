@@ -12,6 +12,10 @@
 {# For an adapter that could take part of this literal for a comment or the end of a statement. #}
 {% macro default__awkward_literal(quoted) %}{% do return(quoted) %}{% endmacro %}
 
+{% macro literals(texts) %}
+  {%- for text in texts %}{{ qgate.literal(text) }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
 {% macro quote(name) %}{% do return('"' ~ name | replace('"', '""') ~ '"') %}{% endmacro %}
 
 {% macro text_type() %}{% do return(qgate.dialect().types.text) %}{% endmacro %}

@@ -31,10 +31,6 @@
   {{ return(conditions | join(' and ')) }}
 {% endmacro %}
 
-{% macro literals(texts) %}
-  {%- for text in texts %}{{ qgate.literal(text) }}{{ ', ' if not loop.last }}{% endfor %}
-{%- endmacro %}
-
 {# A rule that was removed is still a reason. #}
 {% macro _check_reason(gate, reason) %}
   {% set known = ['duplicate_key'] if gate.key else [] %}

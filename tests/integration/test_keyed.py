@@ -140,3 +140,37 @@ def test_unique_holds_the_later_batch_however_batches_are_taken(consumer):
         consumer.run(*args)
         assert facts(consumer) == ["A 1", "E 5"]
         assert entries(consumer) == ["B 2 qty_unique", "C 2 qty_unique", "D 1 qty_unique"]
+
+
+UNIQUE_QTY = {"name": "one_qty", "column": "qty", "type": "unique"}
+
+
+def test_unique_holds_the_rows_that_share_a_value_with_their_batch_or_another_fact(consumer):
+    orders(consumer, rules=[UNIQUE_QTY])
+    deliver(consumer, "d1", "A 1", "B 7", "C 007", "D 2")
+    deliver(consumer, "d2", "E 1.0", "D 2 5", "F 3")
+    consumer.run()
+    assert facts(consumer) == ["A 1", "D 2", "F 3"]
+    assert entries(consumer) == ["B 7 one_qty", "C 007 one_qty", "E 1.0 one_qty"]
+
+
+def test_a_full_refresh_adds_no_entry_for_a_row_that_was_released_from_unique(consumer):
+    orders(consumer, rules=[UNIQUE_QTY])
+    deliver(consumer, "d1", "A 1", "B 1")
+    deliver(consumer, "d2", "B 2")
+    consumer.run()
+    history = fates(consumer)
+    consumer.run("--full-refresh")
+    assert (facts(consumer), fates(consumer)) == (["A 1", "B 2"], history)
+    assert consumer.rows("fct__qgate_entries", "state") == [("released",), ("superseded",)]
+
+
+def test_a_small_batch_finds_its_facts_among_many(consumer):
+    orders(consumer, order_by="version")
+    deliver(consumer, "d1", *(f"A{number} 1 5" for number in range(100)))
+    consumer.run()
+    deliver(consumer, "d2", "A1 1 5", "A2 2 6", "A3 3 4", "B 4 1")
+    consumer.run()
+    assert fates(consumer)[1][2] == {"unchanged": 1, "outdated": 1, "loaded": 2}
+    assert consumer.rows("fct where qty > 1", "id, qty") == [("A2", 2), ("B", 4)]
+    assert len(facts(consumer)) == 101
