@@ -212,6 +212,12 @@
   {% endfor %}
 {% endmacro %}
 
+{% macro sqlite__wait_for_run(gate) %}
+  {% do qgate.lock(gate, true) %}
+  {% do qgate.checkpoint() %}
+  {{ return(true) }}
+{% endmacro %}
+
 {% macro sqlite__report_materialization() %}{{ return('qgate_report') }}{% endmacro %}
 
 {% macro sqlite__join_parts(list) %}cross join json_each('[' || replace(json_quote({{ list }}), ',', '","') || ']') as part{% endmacro %}

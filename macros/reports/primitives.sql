@@ -4,6 +4,10 @@
 {% macro run_in_progress(gate) %}{{ return(adapter.dispatch('run_in_progress', 'qgate')(gate)) }}{% endmacro %}
 {% macro default__run_in_progress(gate) %}{{ return('1 = 0') }}{% endmacro %}
 
+{# For such an engine: waits until no run is in progress. Returns whether it did anything. #}
+{% macro wait_for_run(gate) %}{{ return(adapter.dispatch('wait_for_run', 'qgate')(gate)) }}{% endmacro %}
+{% macro default__wait_for_run(gate) %}{{ return(false) }}{% endmacro %}
+
 {# Joins each row to the names in its list 'a,b', as `part.value`. #}
 {% macro join_parts(list) %}{{ return(adapter.dispatch('join_parts', 'qgate')(list)) }}{% endmacro %}
 {% macro default__join_parts(list) %}cross join unnest(split({{ list }}, ',')) as part (value){% endmacro %}

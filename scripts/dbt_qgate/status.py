@@ -54,7 +54,9 @@ def status(project: Project, gate: str | None = None) -> list[Status]:
 
 
 def read_status(session: Session, gate: Gate) -> Status:
-    (row,) = session.query(session.call("status_query", gate))
+    (row,) = session.query(query := session.call("status_query", gate))
+    if row["run_state"] == "failed" and session.call("wait_for_run", gate):
+        (row,) = session.query(query)
     reasons: Counter[str] = Counter()
     growth: Counter[str] = Counter()
     ages: Counter[int] = Counter()

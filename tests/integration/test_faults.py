@@ -247,6 +247,18 @@ def test_runs_and_reinsertions_at_once_take_turns(consumer):
     assert (entries(consumer), status(consumer)["run_state"]) == ([], "succeeded")
 
 
+@pytest.mark.engines("sqlite")
+def test_status_waits_for_a_run_rather_than_call_it_failed(consumer):
+    orders(consumer)
+    deliver(consumer, "d1", "A 1")
+    consumer.project.dbt("parse")
+
+    def ask():
+        assert status(consumer)["run_state"] == "succeeded"
+
+    overlap(consumer, lambda: run(consumer), ask)
+
+
 def test_eight_gates_on_four_threads_in_an_empty_database(consumer):
     consumer.write("seeds/arrived.csv", "id,qty\nA,1\nB,99\nC,3\n")
     names = [f"gate{number}" for number in range(8)]
