@@ -2,7 +2,8 @@
 {% macro correction_writes(gate, plan, request) %}
   {% set writes = [] %}
   {% if plan.causes.posted %}
-    {% do writes.extend(qgate.post_rows(gate, qgate._with_cause(gate, plan, ['posted']))) %}
+    {% set posted = qgate._with_cause(gate, plan, ['posted']) %}
+    {% do writes.extend(qgate.log_replaced_orders(gate, posted) + qgate.post_rows(gate, posted)) %}
     {% if not gate.facts %}
       {% do gate.meta.update(has_facts=true) %}
       {% do writes.extend(qgate.fact_indexes(gate) + qgate.save_meta(gate)) %}

@@ -14,7 +14,7 @@
      where e.is_open = 1 and not {{ qgate.has_reason('e.reasons', 'duplicate_key') }})
   {%- endset %}
   {% set sql %}
-    select j.entry_id, {{ qgate.numbered(gate.columns, 'j.v') | join(', ') }},
+    select j.entry_id, j.own_key as row_key, {{ qgate.numbered(gate.columns, 'j.v') | join(', ') }},
       case when j.reasons is null then 1 else 0 end as passes, j.would_pass,
       case when j.reasons is null and {{ qgate._held_under_todays_rules(gate) ~ ' and not ' ~ qgate._has_rival(gate) if gate.key else '1 = 0' }}
         then 1 else 0 end as released
@@ -29,7 +29,7 @@
   {% set writes = [] %}
   {% if counts.released %}
     {% set released = '(select * from ' ~ verdicts ~ ' where released = 1)' %}
-    {% do writes.extend(qgate.post_rows(gate, released) + qgate.close_entries(gate, released, 'released')) %}
+    {% do writes.extend(qgate.log_replaced_orders(gate, released) + qgate.post_rows(gate, released) + qgate.close_entries(gate, released, 'released')) %}
     {% do gate.update(facts=gate.relation) %}
   {% endif %}
   {% if counts.changed %}

@@ -51,13 +51,23 @@
   {% endif %}
   {% set unordered = '(select row_key from ' ~ plan.fates ~ " f where fate = 'loaded' and ord is null)" %}
   {% set known = qgate.known_versions(gate, '(select * from ' ~ plan.rows ~ ' r where row_key in ' ~ unordered ~ ') r', batches) %}
-  {% set sql %}
-    select row_key, {{ qgate.ord_text(gate, 'max(ord)') }} as ord, 0 as seq, 1 as occurrence
-    from (select row_key, ord from {{ plan.fates }} f where row_key in {{ unordered }}
-      {%- if known %} union all select row_key, ord from {{ known }} k{% endif %}) v
-    where ord is not null group by row_key
-  {% endset %}
-  {% set lost = qgate.work_unless_empty(gate, 'lost_orders', sql, none) %}
+  {{ return(qgate._log_orders(gate, 'select row_key, ord from ' ~ plan.fates ~ ' f where row_key in ' ~ unordered
+    ~ (' union all select row_key, ord from ' ~ known ~ ' k' if known else ''))) }}
+{% endmacro %}
+
+{# The same for corrected or released rows that are about to be posted. #}
+{% macro log_replaced_orders(gate, rows) %}
+  {% set order = gate.order_column %}
+  {% if not (gate.key and order and gate.facts) %}
+    {{ return([]) }}
+  {% endif %}
+  {{ return(qgate._log_orders(gate, 'select p.row_key, f.' ~ order.quoted ~ ' as ord from ' ~ rows ~ ' p join ' ~ gate.facts ~ ' f on '
+    ~ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, 'p.v')) ~ ' where p.v' ~ order.index ~ ' is null') + qgate.save_meta(gate)) }}
+{% endmacro %}
+
+{% macro _log_orders(gate, versions) %}
+  {% set lost = qgate.work_unless_empty(gate, 'lost_orders', 'select row_key, ' ~ qgate.ord_text(gate, 'max(ord)')
+    ~ ' as ord, 0 as seq, 1 as occurrence from (' ~ versions ~ ') v where ord is not null group by row_key', none) %}
   {% do gate.meta.update(lost_orders=true) if lost %}
   {{ return([qgate.insert(gate.state.arrivals, 'row_key, ord, seq, occurrence', 'select * from ' ~ lost)] if lost else []) }}
 {% endmacro %}

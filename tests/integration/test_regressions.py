@@ -114,6 +114,17 @@ def test_a_version_without_an_order_does_not_let_an_older_one_in(consumer):
     assert facts(consumer) == ["A 9"]
 
 
+def test_nor_does_a_correction_without_an_order(consumer):
+    orders(consumer, order_by="version")
+    deliver(consumer, "d1", "A 5 5")
+    deliver(consumer, "d2", "A 99")
+    consumer.run()
+    consumer.qgate("reinsert", "fct", consumer.write("fixes.csv", "id,qty\nA,9\n"), *REVIEWER)
+    deliver(consumer, "d3", "A 3 3")
+    consumer.run()
+    assert facts(consumer) == ["A 9"]
+
+
 def test_batches_taken_together_get_the_fates_that_they_would_get_one_by_one(consumer):
     orders(consumer, order_by="version", stop={"max_ratio": 0.5, "min_failed": 2})
     deliver(consumer, "d1", "A 99 1", "B 99 1", "C 1 1", "D 1 1")
