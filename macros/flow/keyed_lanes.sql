@@ -51,7 +51,7 @@
     select f.*,
       case when corrected = 0 and (head = 1 and step > judged_at or head = 0 and own_bad_head = previous_head) then 1 else 0 end as again,
       {# Its open entry still stands, unless another version came between. #}
-      case when open_step >= case when head = 1 then before_spell when own_head = previous_head then before_own_spell else previous_head end
+      case when open_step > case when head = 1 then before_spell when own_head = previous_head then before_own_spell else previous_head end
         then 1 else 0 end as held
     from followed f
   ),

@@ -140,6 +140,16 @@ def test_batches_taken_together_get_the_fates_that_they_would_get_one_by_one(con
     ]
 
 
+def test_a_late_version_closes_an_entry_before_its_row_comes_again(consumer):
+    orders(consumer, order_by="version")
+    deliver(consumer, "d1", "A 99 1")
+    consumer.run()
+    deliver(consumer, "d1", "A 2 2")
+    deliver(consumer, "d2", "A 99 1")
+    consumer.run()
+    assert fates(consumer)[-1] == ("d2", "succeeded", {"outdated": 1})
+
+
 def test_a_batch_does_not_stop_because_of_a_stopped_one_before_it(consumer):
     orders(consumer, stop={"max_ratio": 0.5, "min_failed": 2})
     deliver(consumer, "d1", "A 99", "B 99", "C 1", "D 1")
