@@ -15,12 +15,16 @@
     {% do gate.update(closed=qgate.closed_for_good(gate)) if gate.key and gate.has.entries and caught_up %}
     {% set batches = qgate.batches_to_rebuild(gate, source, caught_up) %}
     {% do taken.extend(qgate.take(gate, model_sql, source, batches, qgate.clear_facts(gate, misfit))) %}
-    {% do qgate.facts_refilled(gate) %}
+    {% do qgate.facts_refilled(gate) if not gate.settled_take %}
   {% endif %}
 
   {% set stops = qgate.stops_to_report(gate, taken) %}
   {% set released = 0 if misfit and not gate.created_facts else qgate.judge_held_rows(gate) %}
-  {% do qgate.forget_second_entries(gate) if gate.key and gate.unique_rules and gate.settled_take %}
+  {% if gate.settled_take %}
+    {# Still within the rebuild, which a failure takes back whole. #}
+    {% do qgate.forget_second_entries(gate) if gate.key and gate.unique_rules %}
+    {% do qgate.facts_refilled(gate) %}
+  {% endif %}
   {% do qgate.erase_resent_rows(gate, model_sql) %}
   {% do qgate.finish_run(gate, 'stopped' if stops else 'succeeded') %}
   {{ return(qgate.outcome(gate, taken, stops, released)) }}

@@ -8,7 +8,7 @@
     {% set text = 'coalesce(' ~ text ~ ", '')" if column.optional else text %}
     {% do parts.append(text if loop.last else qgate.as_text('length(' ~ text ~ ')') ~ " || ':' || " ~ text) %}
   {% endfor %}
-  {{ return(qgate.as_text(parts | join(' || ')) if parts else qgate.literal(none)) }}
+  {{ return(qgate.dialect().as_key.format(qgate.as_text(parts | join(' || '))) if parts else qgate.literal(none)) }}
 {% endmacro %}
 
 {# The key's converted values, from the model's own columns. #}

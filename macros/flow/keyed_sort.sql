@@ -28,7 +28,7 @@
   {% endif %}
 
   {# Rows that may break a `unique` rule are among the contested, unless it is a correction that they repeat. #}
-  {% set screened = qgate.screened(gate if corrections else dict(gate, rules=gate.rules | reject('in', gate.unique_rules) | list), sorted.changed) %}
+  {% set screened = qgate.screened(gate, sorted.changed, repeats_found=not corrections) %}
   {% set contested = qgate._contested_keys(gate, sorted.changed, differing, key, corrections) %}
   {% set doubtful -%}
     (select i.* from {{ screened.rows }} i

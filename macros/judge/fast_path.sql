@@ -1,12 +1,15 @@
 {# Cheap tests over the model's own columns, which spare ordinary rows the full judging. #}
 
-{# {rows, passes}. Over `rows i`, `passes` is never NULL, and true only if `judged` would give no reason and no warning. #}
-{% macro screened(gate, rows) %}
+{# {rows, passes}. Over `rows i`, `passes` is never NULL, and true only if `judged` would give no reason and no warning.
+   With `repeats_found`, the caller sets aside the rows that may break a `unique` rule. #}
+{% macro screened(gate, rows, repeats_found=false) %}
   {% set sql = qgate.dialect() %}
   {# Respelling inside a rule's subquery would nest too deep for some parsers. #}
   {% set too_deep = sql.shallow_parser and gate.columns | selectattr('in_sql') | map(attribute='reading') | map('list') | sum(start=[])
                     | select('in', ('formats', 'decimal_mark', 'thousands')) | list %}
-  {% if too_deep or gate.rules | selectattr('type', 'eq', 'unique') | list %}{% do return({'rows': rows, 'passes': 'false'}) %}{% endif %}
+  {% if too_deep or not repeats_found and gate.rules | selectattr('type', 'eq', 'unique') | list %}
+    {% do return({'rows': rows, 'passes': 'false'}) %}
+  {% endif %}
 
   {% set guards, tests, flags = [], [], [] %}
   {% for column in gate.columns %}
@@ -20,7 +23,7 @@
     {% endif %}
     {% do tests.extend(own.over_row) %}
   {% endfor %}
-  {% for rule in gate.rules if 'column' not in rule %}
+  {% for rule in gate.rules if 'column' not in rule and rule.type != 'unique' %}
     {% do tests.append(qgate._where_it_applies(gate, rule, qgate._over_values(rule.expression, gate, sql), sql)) %}
   {% endfor %}
   {% do return({'rows': '(select i.*, ' ~ flags | join(',\n  ') ~ ' from ' ~ rows ~ ' i)' if flags else rows,

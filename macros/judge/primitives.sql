@@ -7,6 +7,7 @@
      exact            text that compares by code point, whatever its collation
      same, equal      null-safe equality: the first for joins, the second for filters
      found_in         whether column {1} of table {2} has {0}; NULL stands for false
+     as_key           a key's text, made to compare as it will once it is stored
      bucket           a value that equal texts share, and that is quicker to group by
      before_grouping  ends a subquery of one column, whose values are nearly all different
      longest_case     the most values for which CASE is quicker than IN
@@ -40,6 +41,7 @@
     'same': '({0} is not distinct from {1})',
     'equal': '({0} is not distinct from {1})',
     'found_in': '{0} in (select {1} from {2})',
+    'as_key': '{0}',
     'bucket': '{0}',
     'before_grouping': '',
     'longest_case': 0,

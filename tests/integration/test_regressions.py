@@ -213,3 +213,33 @@ def test_a_fact_that_its_own_batch_replaces_is_held_at_once(consumer):
     for _ in range(2):
         consumer.run()
         assert (facts(consumer), entries(consumer)) == (["A 2"], ["A 1 duplicate_key", "A 7 duplicate_key"])
+
+
+UNIQUE_QTY = {"name": "one_qty", "column": "qty", "type": "unique"}
+
+
+def test_a_unique_rule_makes_its_column_required_beside_a_conditional_one(consumer):
+    orders(consumer, rules=[{**UNIQUE_QTY, "column": "id"}, {**ID_FORMAT, "when": "qty > 5"}])
+    consumer.deliver("orders", ("d1", "A", "1", None), ("d1", None, "2", None))
+    consumer.run()
+    assert (facts(consumer), entries(consumer)) == (["A 1"], ["None 2 one_qty"])
+
+
+def test_keys_that_differ_in_case_stay_apart_under_any_collation(consumer):
+    consumer.source("orders", {"day": "text", "id": "text collate nocase", "qty": "text", "version": "text"})
+    orders(consumer, create=False, rules=[UNIQUE_QTY])
+    deliver(consumer, "d1", "a 1", "A 2", "b 1", "c 2", "d 3", "D 4")
+    deliver(consumer, "d2", "d 5", "D 6")
+    consumer.run()
+    assert (facts(consumer), len(entries(consumer))) == (["D 6", "d 5"], 4)
+
+
+def test_text_among_numbers_is_read_by_its_declared_marks(consumer):
+    consumer.source("orders")
+    consumer.sql("create table a as select 'A' as id, cast(2.5 as real) as qty")
+    consumer.sql("create table b as select 'B' as id, cast('1.250' as text) as qty")
+    consumer.sql("create view orders as select * from a union all select * from b")
+    qty = {"type": "decimal(10,2)", "decimal_mark": ",", "thousands": "."}
+    consumer.gate("fct", "orders", key=["id"], columns={"qty": qty})
+    consumer.run()
+    assert facts(consumer) == ["A 2.5", "B 1250.0"]
