@@ -17,7 +17,7 @@ lint: .venv/.dev
 	$(BIN)/qgate compile --check
 
 test-trino: .venv/.dev
-	.ci/trino --workers 2 $(BIN)/pytest --engines trino tests/integration
+	.ci/trino --workers 2 $(BIN)/pytest -n 2 --engines trino tests/integration
 
 soak: .venv/.dev
 	QGATE_SOAK_STEPS=10000 $(BIN)/pytest tests/integration/test_against_model.py --engines sqlite
