@@ -15,9 +15,9 @@
   {% for column in gate.columns %}
     {% set own = qgate._column_tests(gate, column, sql) %}
     {% if sql.screens_by_column and own.guards + own.tests %}
-      {# Named twice, so that the planner does not merge it with the other columns' tests. #}
+      {# True if the flag is. A planner copies a flag's test into a condition that names it only once. #}
       {% do flags.append(qgate._guarded(own.guards, own.tests) ~ ' as qgate_sure' ~ column.index) %}
-      {% do guards.append('i.qgate_sure{0} is not null and i.qgate_sure{0}'.format(column.index)) %}
+      {% do guards.append('i.qgate_sure{0} > (not i.qgate_sure{0})'.format(column.index)) %}
     {% else %}
       {% do guards.extend(own.guards) %}{% do tests.extend(own.tests) %}
     {% endif %}
