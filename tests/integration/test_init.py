@@ -64,9 +64,8 @@ def test_a_refused_start_writes_nothing(tmp_path, monkeypatch, name, content, me
 
 def test_a_models_tests_become_rules_that_hold_the_same_rows(consumer):
     consumer.source("shops", ["id"])
-    consumer.source(
-        "orders", {"id": "integer", "status": "text", "shop": "text", "tag": "text", "qty": "text"}
-    )
+    texts = dict.fromkeys(["status", "shop", "tag", "qty"], consumer.engine.text)
+    consumer.source("orders", {"id": "integer", **texts})
     consumer.deliver("shops", ("s",), (None,))
     consumer.deliver(
         "orders",

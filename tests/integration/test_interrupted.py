@@ -65,6 +65,8 @@ def check_every_failure(consumer, command, whole_table=False):
             recovered_from.append(state)
             assert command(), place
             assert contents(consumer) == undisturbed, place
+    assert command()
+    assert contents(consumer) == undisturbed
 
 
 def runs(consumer, *args):
