@@ -88,6 +88,7 @@ def wide(engine: str, rows: int) -> Iterator[str]:
     for title, settings, batch in (
         ("the main shape", {}, "1"),
         ("50 rules", {"rules": more}, "1"),
+        ("a unique rule", {"rules": [*usual, {"name": "one_note", "column": "note", "type": "unique"}]}, "1"),
         ("365 batches", {}, f"1 + (n - n % {rows // 365 + 1}) / {rows // 365 + 1}"),
     ):
         with bench(engine, **settings) as project:
