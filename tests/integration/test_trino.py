@@ -102,7 +102,7 @@ def test_a_write_that_can_never_succeed_is_undone_and_frees_the_gate(consumer):
     orders(consumer)
     consumer.sql("create table fct (day varchar, id varchar, qty bigint, version bigint not null)")
     deliver(consumer, "d1", "A 1 1", "B 2", "B 2", "C 99")
-    assert "NOT NULL" in consumer.run(ok=False)
+    assert "CONSTRAINT_VIOLATION" in consumer.run(ok=False)
     assert (facts(consumer), entries(consumer), leftovers(consumer)) == ([], [], [])
 
 
