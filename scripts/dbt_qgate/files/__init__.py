@@ -28,7 +28,7 @@ def open_table(path: Path | str, expected: Sequence[str] = (), encoding: str | N
     """Opens a file and reads its header; the rows are read each time that they are asked for.
 
     Headers take the spelling of the `expected` names that they match, ignoring case and spacing.
-    A text file that is not Unicode needs its `encoding`.
+    A text file that is neither Unicode nor Windows-1252 needs its `encoding`.
     Raises InputError, here or while the rows are read, if the file is empty, undecodable or cut off.
     """
     path = Path(path)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TextIO
 
@@ -43,8 +44,12 @@ class TextFile:
             except UnicodeError:
                 raise _not_text(str(self.path), file.encoding) from None
 
+    @cached_property
+    def _encoding(self) -> str:
+        return self.encoding or _usual_encoding(self.path)
+
     def _open(self) -> TextIO:
-        encoding = self.encoding or _usual_encoding(self.path)
+        encoding = self._encoding
         try:
             # An escaped byte fails when its piece is encoded, where its line is known.
             return self.path.open(encoding=encoding, errors="surrogateescape", newline="")
