@@ -1,7 +1,7 @@
 """Keyed gates: fates, versions, superseding and held rows."""
 
 import pytest
-from support.orders import ID_FORMAT, QTY_RANGE, deliver, entries, facts, fates, orders, status
+from support.orders import ID_FORMAT, QTY_RANGE, UNIQUE_QTY, deliver, entries, facts, fates, orders, status
 
 WEEK = {
     "d1": ["A 1", "B 99", "C 3", "C 3", "D 1", "D 2", "bad 1"],
@@ -140,9 +140,6 @@ def test_unique_holds_the_later_batch_however_batches_are_taken(consumer):
         consumer.run(*args)
         assert facts(consumer) == ["A 1", "E 5"]
         assert entries(consumer) == ["B 2 qty_unique", "C 2 qty_unique", "D 1 qty_unique"]
-
-
-UNIQUE_QTY = {"name": "one_qty", "column": "qty", "type": "unique"}
 
 
 def test_unique_holds_the_rows_that_share_a_value_with_their_batch_or_another_fact(consumer):

@@ -1,7 +1,7 @@
 """Short histories that once went wrong. Most were found by the random ones in stateful/."""
 
 import pytest
-from support.orders import ID_FORMAT, QTY_RANGE, deliver, entries, facts, fates, orders
+from support.orders import ID_FORMAT, QTY_RANGE, UNIQUE_QTY, deliver, entries, facts, fates, orders
 
 pytestmark = pytest.mark.engines("sqlite")
 REVIEWER = ("--operator", "reviewer")
@@ -213,9 +213,6 @@ def test_a_fact_that_its_own_batch_replaces_is_held_at_once(consumer):
     for _ in range(2):
         consumer.run()
         assert (facts(consumer), entries(consumer)) == (["A 2"], ["A 1 duplicate_key", "A 7 duplicate_key"])
-
-
-UNIQUE_QTY = {"name": "one_qty", "column": "qty", "type": "unique"}
 
 
 def test_a_unique_rule_makes_its_column_required_beside_a_conditional_one(consumer):

@@ -3,6 +3,7 @@
 from support.consumer import FATES
 
 QTY_RANGE = {"name": "qty_range", "column": "qty", "type": "range", "min": 1, "max": 50}
+UNIQUE_QTY = {"name": "one_qty", "column": "qty", "type": "unique"}
 ID_FORMAT = {"name": "id_format", "column": "id", "type": "regex", "pattern": "^[A-Z][0-9]*$"}
 
 
