@@ -39,6 +39,9 @@
   {% if plan.plain_count %}
     {% do writes.extend(qgate.post_plain_rows(gate, plan)) %}
   {% endif %}
+  {% if plan.version_posts %}
+    {% do writes.extend(qgate.post_versions(gate, plan)) %}
+  {% endif %}
   {% if plan.posts and not gate.key and plan.posts == plan.passing %}
     {# Every good row is new, so the rows need not be matched with their fates. #}
     {% set good, postings = '(select * from ' ~ plan.rows ~ ' r where reasons is null)', '(select * from ' ~ plan.fates ~ ' f where posts = 1)' %}
@@ -53,5 +56,5 @@
     {% do writes.extend(qgate.close_entries(gate, superseded, 'superseded')) %}
   {% endif %}
   {% do writes.extend(qgate.log_arrivals(gate, plan, batches) + qgate.log_lost_orders(gate, plan, batches)) %}
-  {{ return(writes + qgate.fact_indexes(gate) + qgate.fresh_statistics(gate, plan)) }}
+  {{ return(writes + ([] if gate.facts else qgate.fact_indexes(gate)) + qgate.fresh_statistics(gate, plan)) }}
 {% endmacro %}

@@ -2,6 +2,7 @@
 {% macro run(gate, model_sql, full_refresh) %}
   {% set misfit = qgate.fit_fact_table(gate, full_refresh) %}
   {% do qgate.fit_state(gate, full_refresh) %}
+  {% do qgate.apply(gate, qgate.fact_indexes(gate)) if gate.facts and not misfit %}
   {% set rebuild = full_refresh or (gate.meta.has_facts and not gate.facts) %}
   {% set source = qgate.source_batches(gate, model_sql) %}
   {% set taken = [] %}
@@ -57,7 +58,7 @@
       {% if not qgate.mark_stops(gate, plan, going, writes) %}
         {% do writes.extend((clearing if clear_first else []) + qgate.plan_writes(gate, plan, going)) %}
         {% do gate.update(created_facts=gate.created_facts or (clear_first and gate.recreating)) %}
-        {% if plan.posts or plan.plain_count %}
+        {% if plan.posts or plan.plain_count or plan.version_posts %}
           {% do gate.update(facts=gate.relation) %}
         {% endif %}
         {% break %}

@@ -152,8 +152,9 @@
 {% macro postgres__null_safe_index_part(column) %}{{ return('(array[' ~ column ~ '])') }}{% endmacro %}
 
 {# Nothing gathers statistics on a temporary table by itself, and a join planned without them can take hours. #}
-{% macro postgres__create_work(table, sql, index) %}
-  {{ return(qgate.default__create_work(table, sql, index) + ['analyze ' ~ table ~ (' (' ~ index ~ ')' if index else '')]) }}
+{% macro postgres__create_work(table, sql, index, probed) %}
+  {{ return(qgate.default__create_work(table, sql, index, probed) + (['create index on ' ~ table ~ ' (' ~ index ~ ')'] if probed else [])
+    + ['analyze ' ~ table ~ (' (' ~ index ~ ')' if index else '')]) }}
 {% endmacro %}
 
 {% macro postgres__analyze(tables) %}{{ return([{'sql': 'analyze ' ~ tables | join(', ')}]) }}{% endmacro %}

@@ -167,8 +167,9 @@
   {{ return(['create index if not exists ' ~ qgate.quote(beside.schema) ~ '.' ~ qgate.quote(name) ~ ' on ' ~ qgate.quote(table) ~ ' (' ~ columns ~ ')']) }}
 {% endmacro %}
 
-{% macro sqlite__create_work(table, sql, index) %}
-  {{ return(qgate.default__create_work(table, sql, index) + (['create index ' ~ table ~ '_index on ' ~ table ~ ' (' ~ index ~ ')'] if index else [])) }}
+{% macro sqlite__create_work(table, sql, index, probed) %}
+  {{ return(qgate.default__create_work(table, sql, index, probed)
+    + (['create index ' ~ table ~ '_index on ' ~ table ~ ' (' ~ index ~ ')'] if index else [])) }}
 {% endmacro %}
 
 {% macro sqlite__with_rowid(descending) %}{{ return('') }}{% endmacro %}

@@ -126,7 +126,7 @@
 {% macro trino__lock(gate, shared) %}{% do qgate.take_lease(gate) %}{% endmacro %}
 {% macro trino__apply(gate, writes) %}{% do qgate.apply_by_plan(gate, writes) %}{% endmacro %}
 {% macro trino__work_table(gate, name) %}{{ return(qgate.lasting_work_table(gate, name)) }}{% endmacro %}
-{% macro trino__create_work(table, sql, index) %}{{ return(['create table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
+{% macro trino__create_work(table, sql, index, probed) %}{{ return(['create table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
 {% macro trino__drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' if exists ' ~ relation) }}{% endmacro %}
 {% macro trino__add_column(table, definition) %}{{ return('alter table ' ~ table ~ ' add column if not exists ' ~ definition) }}{% endmacro %}
 {% macro trino__reshape_table(table, types) %}{{ return([qgate.create_table(table, types).replace('table if not exists', 'or replace table', 1)]) }}{% endmacro %}

@@ -46,7 +46,7 @@
       {%- for column in gate.content %}
         {%- set value, stored = alias ~ '.v' ~ column.index, 'f.' ~ column.quoted %}
         {%- if column.name == '_malformed' %} and {{ value }} is null
-        {%- elif column.kind == 'other' %} and coalesce({{ qgate.surely_same(column, value, stored) }}, false)
+        {%- elif column.kind in ('text', 'other') %} and {{ qgate.same_values(column, value, stored) }}
         {%- else %} and ({{ stored }} = {{ value }} or {{ stored }} is null and {{ value }} is null
           and not {{ qgate._present(dict(column, source_type=sql.raw_type), alias ~ '.r' ~ column.index, sql) }})
         {%- endif %}

@@ -29,7 +29,7 @@
 {% macro _fated(rows, share_lanes) %}
   {% set in_lane = 'max({}) over (partition by lane)' if share_lanes else '{}' %}
   select id, seq, row_key, fingerprint, ord, corrected, fate, all_reasons, warnings, entry_id, copy, head, 1 as occurrence,
-    case when head = 1 and step = last_head and lane like '=%' then 1 else 0 end as newest,
+    case when head = 1 and step = last_head and substr(lane, 1, 1) = '=' then 1 else 0 end as newest,
     case when held = 1 and head = 1 and lasts = 1 then 1 else 0 end as keeps_entry,
     case when fate = 'loaded' and step = {{ in_lane.format("case when fate = 'loaded' then step end") }} then 1 else 0 end as posts,
     case

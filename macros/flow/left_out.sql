@@ -7,11 +7,11 @@
     select f.seq, f.fingerprint, f.copy as occurrence, r.basis
     from {{ plan.fates }} f join {{ plan.rows }} r on r.rowid = f.id
     where f.unseen = 1 and f.corrected = 0 and f.seq = {{ batch.seq }}
-    {% if plan.changed %}
+    {% for rows in [plan.changed and qgate.plain_rows(plan), plan.versions and qgate.unseen_versions(gate, plan)] | select %}
       union all
       select qgate_seq, qgate_fingerprint, 1, qgate_basis
-      from {{ qgate.with_fingerprints(gate, qgate.plain_rows(plan)) }} p where qgate_seq = {{ batch.seq }}
-    {% endif %}
+      from {{ qgate.with_fingerprints(gate, rows) }} p where qgate_seq = {{ batch.seq }}
+    {% endfor %}
   {% endset %}
   {% set rows = qgate.work(gate, 'left_out_' ~ batch.seq, sql) %}
   {% set values = {'seq': 'seq', 'take': batch.previous.take if batch.waiting and not batch.resized else batch.take,

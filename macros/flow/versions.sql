@@ -33,7 +33,7 @@
       select row_key, {{ qgate.stored_ord(gate, 'ord') }}, seq, -1 from {{ gate.state.arrivals }} a where {{ of_these_keys }}
     {% endif %}
   {% endset %}
-  {{ return(qgate.work(gate, 'known', sql, index='row_key')) }}
+  {{ return(qgate.work(gate, 'known', sql, index='row_key', probed=true)) }}
 {% endmacro %}
 
 {% macro out_of_order(gate, batches) %}
@@ -128,13 +128,17 @@
     {% set sql %}
       select row_key, {{ qgate.ord_text(gate, 'ord') }} as ord, seq, 1 as occurrence from {{ plan.fates }} f
       where {{ traceless }} and head = 1 and row_key is not null
-      {% if plan.compared %}
+      {% if plan.versions %}
+        union all
+        select row_key, {{ qgate.ord_text(gate, 'ord') }}, seq, 1 from {{ plan.versions }} v where {{ traceless }} and head = 1
+      {% endif %}
+      {% if plan.as_they_were %}
         union all
         select {{ plan.input_key }},
           {{ qgate.ord_text(gate, qgate.value(gate.order_column, 'i.' ~ gate.order_column.quoted) if gate.order_column else none) }}, i.qgate_seq, 1
         from {{ plan.input }} i
         where {{ plan.input_key }} is not null
-        {% if gate.order_column or plan.plain_count %}
+        {% if gate.order_column or plan.plain_count or plan.versions %}
           and not exists (select 1 from {{ qgate.work(gate, 'changed_keys', 'select distinct ' ~ plan.input_key ~ ' as row_key from ' ~ plan.changed ~ ' i', index='row_key') }} c
             where c.row_key = {{ plan.input_key }})
         {% endif %}

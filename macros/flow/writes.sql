@@ -17,14 +17,20 @@
   {% elif not gate.facts %}
     {{ return([qgate._insert_facts(gate, values, rows ~ ' p')]) }}
   {% endif %}
-  {% set same_key = qgate.fact_has_key(gate, 't', qgate.numbered(gate.key_columns, 'p.v')) %}
+  {% set new = rows ~ ' p where not exists (select 1 from ' ~ gate.relation ~ ' t where ' ~ qgate._same_key(gate) ~ ')' %}
+  {{ return(qgate.update_facts(gate, rows) + [qgate._insert_facts(gate, values, new)]) }}
+{% endmacro %}
+
+{% macro update_facts(gate, rows) %}
   {% set assignments = {qgate.quote(gate.stamp): gate.now} if gate.stamp else {} %}
   {% for column in gate.fact_columns if not column.in_key %}
     {% do assignments.update({column.quoted: 'p.v' ~ column.index}) %}
   {% endfor %}
-  {% set insert = qgate._insert_facts(
-    gate, values, rows ~ ' p where not exists (select 1 from ' ~ gate.relation ~ ' t where ' ~ same_key ~ ')') %}
-  {{ return(([qgate.update_from(gate.relation, assignments, rows, same_key)] if assignments else []) + [insert]) }}
+  {{ return([qgate.update_from(gate.relation, assignments, rows, qgate._same_key(gate))] if assignments else []) }}
+{% endmacro %}
+
+{% macro _same_key(gate) %}
+  {{ return(qgate.fact_has_key(gate, 't', qgate.numbered(gate.key_columns, 'p.v'))) }}
 {% endmacro %}
 
 {# Adds `new_id` to the fates that come with an entry. The letter keeps a spreadsheet from reading it as a number. #}
@@ -79,6 +85,6 @@
 {# The next command should not have to wait for the engine's own survey of a table that has grown a lot. #}
 {% macro fresh_statistics(gate, plan) %}
   {% set tables = ([gate.state.entries, gate.state.raw, gate.state.events] if plan.entries > 1000 else [])
-    + ([gate.relation if gate.key else gate.state.postings] if plan.posts + plan.plain_count > 100000 else []) %}
+    + ([gate.relation if gate.key else gate.state.postings] if plan.posts + plan.plain_count + plan.version_posts > 100000 else []) %}
   {{ return(adapter.dispatch('analyze', 'qgate')(tables) if tables else []) }}
 {% endmacro %}

@@ -122,10 +122,7 @@
   {% set sql = qgate.dialect() %}
   {% set value = qgate.value(column, expr) %}
   {% if not column.declared or column.kind == 'text' %}
-    {# Not every type has equality, and a collation may ignore case. #}
-    {% set side = sql.exact.format(qgate._text(column.fact_type, '{0}', sql)) if column.kind in ('text', 'other') and not sql.dynamic_types else
-                  sql.exact if sql.dynamic_types else '{0}' %}
-    {% do return(sql.equal.format(side.format('(' ~ value ~ ')'), side.format(fact_expr))) %}
+    {% do return(qgate.same_values(column, '(' ~ value ~ ')', fact_expr)) %}
   {% endif %}
   {# Text that is spelled as the engine prints the fact needs no converting. #}
   {% set as_printed = qgate.kind_of(column.source_type) == 'text' and column.kind in sql.printed_exactly
@@ -133,4 +130,13 @@
   {% set printed = 'when ' ~ sql.exact.format(expr) ~ ' = ' ~ sql.as_text.format(fact_expr) ~ ' then true ' if as_printed else '' %}
   {% do return('case ' ~ printed ~ 'when ' ~ fact_expr ~ ' is null then not ' ~ qgate._present(column, expr, sql)
                ~ ' else ' ~ value ~ ' = ' ~ fact_expr ~ ' end') %}
+{% endmacro %}
+
+
+{# Null-safe equality of two converted values. Not every type has equality, and a collation may ignore case. #}
+{% macro same_values(column, a, b) %}
+  {% set sql = qgate.dialect() %}
+  {% set side = sql.exact if sql.dynamic_types else
+                sql.exact.format(qgate._text(column.fact_type, '{0}', sql)) if column.kind in ('text', 'other') else '{0}' %}
+  {% do return(sql.equal.format(side.format(a), side.format(b))) %}
 {% endmacro %}

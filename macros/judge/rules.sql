@@ -136,7 +136,7 @@
       'passes': '(not (' ~ present | join(' and ') ~ ') or (' ~ tests | join(' and ') ~ '))',
       'join': '' if not gate.facts else 'left join (select ' ~ picked | join(', ') ~ ', min(' ~ identity ~ ') as _qg_first, max(' ~ identity
               ~ ') as _qg_last from (select ' ~ stored | join(', ') ~ ' from ' ~ gate.facts ~ ') as facts where ' ~ applies
-              ~ ' group by ' ~ values | join(', ') ~ ') as ' ~ alias ~ ' on ' ~ on | join(' and '),
+              ~ ' and ({0}) in (select {0} from _qg_converted)'.format(values | join(', ')) ~ ' group by ' ~ values | join(', ') ~ ') as ' ~ alias ~ ' on ' ~ on | join(' and '),
   }) %}
 {% endmacro %}
 

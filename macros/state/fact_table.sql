@@ -122,7 +122,7 @@
   {{ return(qgate.empty_facts(gate, gate.recreating) + ([] if gate.key else [qgate.delete(gate.state.postings)])) }}
 {% endmacro %}
 
-{# Built after the first rows are in, which is quicker than keeping it up while they go in. #}
+{# Built after the first rows are in, which is quicker than keeping it up while they go in. A table that has rows needs it at once. #}
 {% macro fact_indexes(gate) %}
   {% set parts = [] %}
   {% for column in gate.key_columns %}

@@ -105,8 +105,8 @@
 {% macro work_table(gate, name) %}{{ return(adapter.dispatch('work_table', 'qgate')(gate, name)) }}{% endmacro %}
 {% macro default__work_table(gate, name) %}{{ return('qgate_' ~ name) }}{% endmacro %}
 
-{% macro create_work(table, sql, index) %}{{ return(adapter.dispatch('create_work', 'qgate')(table, sql, index)) }}{% endmacro %}
-{% macro default__create_work(table, sql, index) %}{{ return(['create temporary table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
+{% macro create_work(table, sql, index, probed) %}{{ return(adapter.dispatch('create_work', 'qgate')(table, sql, index, probed)) }}{% endmacro %}
+{% macro default__create_work(table, sql, index, probed) %}{{ return(['create temporary table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
 
 {# The facts `f`, or fewer: at least those that meet `condition` with one of `rows`, of which there are `count`. #}
 {% macro narrowed(gate, rows, count, condition) %}{{ return(adapter.dispatch('narrowed', 'qgate')(gate, rows, count, condition)) }}{% endmacro %}

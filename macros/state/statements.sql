@@ -24,11 +24,12 @@
   {{ return(qgate.rows_of('select 1 as found from ' ~ rows ~ ' limit 1') | length > 0) }}
 {% endmacro %}
 
-{# Keeps a query's result in a work table until `commit`, and returns its name. #}
-{% macro work(gate, name, sql, index=none) %}
+{# Keeps a query's result in a work table until `commit`, and returns its name. `index` is the column that it is joined by,
+   or `probed` by: looked up for each row, in a subquery that no engine can hash. #}
+{% macro work(gate, name, sql, index=none, probed=false) %}
   {% set table = qgate.work_table(gate, name ~ '_' ~ (gate.work | length + 1)) %}
   {% do gate.work.append(table) %}
-  {% do qgate.execute_all(gate, qgate.create_work(table, sql, index)) %}
+  {% do qgate.execute_all(gate, qgate.create_work(table, sql, index, probed)) %}
   {{ return(table) }}
 {% endmacro %}
 

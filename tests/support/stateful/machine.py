@@ -30,6 +30,9 @@ def rows_of(quantities, least, most):
 
 
 rows, bad_rows = rows_of(QUANTITIES, 1, 4), rows_of(["20", "99", "x", "2"], 4, 5)
+good_rows = st.lists(
+    st.builds(Row, *map(st.sampled_from, ("FFGH", ["1", " 1", "2"], "1234", ["S1"]))), min_size=1, max_size=4
+)
 picks, often = st.integers(0, 5), st.sampled_from([True, True, False])
 cells = st.sampled_from([{"qty": "1"}, {"qty": "2"}, {"qty": "20"}, {"qty": "1", "shop": "S1"}])
 
@@ -60,6 +63,10 @@ class Machine(RuleBasedStateMachine):
         for each in deliveries:
             self.take("deliver", each)
         self.take("run")
+
+    @rule(deliveries=st.lists(good_rows, min_size=1, max_size=4))
+    def deliver_good_versions(self, deliveries):
+        self.deliver_several(deliveries)
 
     @rule(rows=bad_rows, accept=st.sampled_from([None, True, False]))
     def deliver_a_bad_day(self, rows, accept):

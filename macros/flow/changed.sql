@@ -1,0 +1,54 @@
+{#
+  A keyed gate's input beside its facts.
+
+    differing  the rows that the facts do not have as they are, or whose key has an entry; there are `total`, and `found` have a fact
+    changed    every row of their keys, with `qgate_found` and the fact's order
+    facts      at least the facts of these keys
+#}
+{% macro changed_rows(gate, input, batches, key) %}
+  {% set size = batches | sum(attribute='rows') %}
+  {% set facts = qgate.narrowed(gate, input ~ ' i', size, qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i'))) %}
+  {% set differing = qgate.work(gate, 'differing', qgate._differing_rows(dict(gate, facts=facts), input, batches, key)) %}
+  {% set counted = qgate.rows_of('select count(*) as total, coalesce(sum(qgate_found), 0) as found from ' ~ differing)[0] %}
+  {% set sorted = {'differing': differing, 'changed': differing, 'facts': facts, 'total': counted.total | int, 'found': counted.found | int} %}
+  {% if not sorted.found %}
+    {{ return(sorted) }}
+  {% endif %}
+
+  {# A row that equals its fact matters after all when another version of its key came with it. And a table that
+     was taken over may have a key twice, which doubles its row here. #}
+  {% set keys = qgate.work(gate, 'keys', 'select ' ~ key ~ ' as row_key, max(qgate_fact_ord) as fact_ord from ' ~ differing
+    ~ ' i where qgate_found = 1 group by 1', index='row_key') %}
+  {% set of_these_keys = input ~ ' i cross join ' ~ keys ~ ' k where k.row_key = ' ~ key %}
+  {% set counts = 'select count(*) as total from ' ~ keys ~ (' union select count(*) from ' ~ of_these_keys if sorted.total != size else '') %}
+  {% if qgate.rows_of(counts) | map(attribute='total') | map('int') | list == [sorted.found] %}
+    {{ return(dict(sorted, found_once=true)) }}
+  {% endif %}
+  {% set names = 'i.' ~ gate.columns | map(attribute='quoted') | join(', i.') ~ ', i.qgate_seq' %}
+  {{ return(dict(sorted, changed=qgate.work(gate, 'changed',
+    'select ' ~ names ~ ', i.qgate_found, i.qgate_fact_ord from ' ~ differing ~ ' i where qgate_found = 0'
+    ~ ' union all select ' ~ names ~ ', 1, k.fact_ord from ' ~ of_these_keys))) }}
+{% endmacro %}
+
+{# `qgate_doubt` is 1 for a row that is older than its fact, and 2 where its key has an entry, or only the state can tell. #}
+{% macro _differing_rows(gate, input, batches, key) %}
+  {% set has_entry = qgate.dialect().found_in.format(key, 'row_key', gate.state.entries) if gate.has.entries else '1 = 0' %}
+  {% set found = 'f.' ~ (gate.key_columns | rejectattr('optional') | first).quoted ~ ' is not null' %}
+  {% set order = gate.order_column %}
+  {% set doubt = 2 if qgate.out_of_order(gate, batches) or qgate.order_is_ignored(gate) else 0 if not order
+    else 'case ' ~ qgate.value(order, 'i.' ~ order.quoted) ~ ' < f.' ~ order.quoted ~ ' when false then 0 when true then 1 else 2 end' %}
+  select i.*, case when {{ found }} then 1 else 0 end as qgate_found,
+    {{ 'f.' ~ order.quoted if order else 'cast(null as bigint)' }} as qgate_fact_ord,
+    case when {{ has_entry }} then 2 when not {{ found }} then 0 else {{ doubt }} end as qgate_doubt
+  from {{ input }} i
+  left join {{ gate.facts }} f on {{ qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i')) }}
+  where case when {{ found }}
+    {%- for column in (gate.content + [order]) | select | unique(attribute='index') %}
+      {%- set own = 'i.' ~ column.quoted %}
+      {%- if column.name == '_malformed' %} and {{ own }} is null
+      {%- elif column.optional or not column.in_key %}
+      and {{ qgate.surely_same(column, own, 'f.' ~ column.quoted) }}
+      {%- endif %}
+    {%- endfor %}
+    then {{ has_entry }} else true end
+{% endmacro %}

@@ -1,0 +1,91 @@
+{#
+  The fates of keys that bring several versions, and no other trouble: each row surely passes, and no two of a batch tie.
+  `replayed_lanes` would give the same, at six times the cost. Here a row need only be compared with the version before it.
+
+    versions        these rows' id, row_key, seq, ord and fate; whether each is `unseen`, a `head`, and the one that `posts`
+    version_values  their converted values, by rowid
+    rest            the other changed rows
+#}
+{% macro sort_versions(gate, sorted, contested, repeats_found) %}
+  {% set values = qgate.work(gate, 'values', qgate._version_values(gate, sorted, contested, repeats_found)) %}
+  {% set fates = qgate.work(gate, 'version_fates', qgate._version_fates(gate, values)) %}
+  {% set lanes = qgate.work(gate, 'plain_lanes', "select row_key, max(case when fate = 'loaded' then seq end) as posted_seq from "
+    ~ fates ~ ' group by row_key having count(fate) = count(*)', index='row_key') %}
+  {% set versions -%}
+    (select f.*, case when f.fate = 'loaded' and f.seq = l.posted_seq then 1 else 0 end as posts
+     from {{ fates }} f cross join {{ lanes }} l where l.row_key = f.row_key)
+  {%- endset %}
+  {% set rest = 'select i.* from ' ~ sorted.changed ~ ' i left join ' ~ lanes ~ ' l on l.row_key = ' ~ sorted.input_key ~ ' where l.row_key is null' %}
+  {{ return({'versions': versions, 'version_values': values, 'rest': qgate.work(gate, 'rest', rest)}) }}
+{% endmacro %}
+
+{% macro _version_values(gate, sorted, contested, repeats_found) %}
+  {% set screened, order = qgate.screened(gate, sorted.changed, repeats_found), gate.order_column %}
+  {% set sql = qgate.dialect() %}
+  {% set ordered = ' and ' ~ qgate._present(order, 'i.' ~ order.quoted, sql) if order else '' %}
+  select {{ qgate.with_rowid() }} i.qgate_seq as seq, {{ sorted.input_key }} as row_key, i.qgate_sure as sure,
+    {% if sorted.differing %} i.qgate_found as found, i.qgate_fact_ord as fact_ord {% else %} 0 as found {% endif %}
+    {%- for column in gate.fact_columns %}
+      {%- set value = qgate.sure_value(column, 'i.' ~ column.quoted) %},
+    {{ 'case when i.qgate_sure = 1 then ' ~ value ~ ' end' if column.declared else value }} as v{{ column.index }}
+    {%- endfor %}
+  from (
+    select i.*, case when ({{ screened.passes }}){{ ordered }} then 1 else 0 end as qgate_sure
+    from {{ screened.rows }} i cross join {{ contested }} c
+    where c.bucket = {{ sql.bucket.format(sorted.input_key) }} and c.troubled = 0 {{ sql.evaluate_once }}
+  ) i
+{% endmacro %}
+
+{# `soonest` is the first batch to bring a newer version. The fate is NULL for a row that needs the full judging. #}
+{% macro _version_fates(gate, values) %}
+  {% set ord = 'v' ~ gate.order_column.index if gate.order_column %}
+  {% set newest_first = 'partition by row_key order by ' ~ (ord ~ ' desc, ' if ord else '') ~ 'seq desc' %}
+  {# Rows of another order differ by that alone, unless it is ignored. Then only a batch's one version is plain. #}
+  {% set in_content = gate.order_column in gate.content %}
+  select id, row_key, seq, ord, head,
+    case when plain = 0 then null when behind = 1 then 'outdated' when repeats = 1 then 'unchanged' when head = 1 then 'loaded' else 'outdated' end as fate,
+    (1 - behind) * (1 - repeats) as unseen
+  from (
+    select l.id, x.row_key, x.seq, {{ 'x.' ~ ord if ord else 'cast(null as bigint)' }} as ord,
+      case when y.seq = x.seq {{ 'or l.soonest <= x.seq' if ord and not in_content }} then 0 else x.sure end as plain,
+      case when l.soonest < x.seq {{ 'or x.' ~ ord ~ ' < x.fact_ord' if ord and gate.facts }} then 1 else 0 end as behind,
+      case when l.soonest = x.seq then 0 else 1 end as head,
+      case
+        when y.seq is not null then case when {{ qgate._same_content(gate, 'y') }} then 1 else 0 end
+        {% if gate.facts %}
+        when x.found = 1 {{ 'and x.fact_ord = x.' ~ ord if ord }} and exists (
+          select 1 from {{ gate.facts }} f
+          where {{ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, 'x.v')) }} and {{ qgate._same_content(gate, 'f') }}) then 1
+        {% endif %}
+        else 0
+      end as repeats
+    from (
+      select rowid as id, lead(rowid) over ({{ newest_first }}) as previous,
+        {{ 'min(seq) over (' ~ newest_first ~ ' rows between unbounded preceding and 1 preceding)' if ord else 'cast(null as bigint)' }} as soonest
+      from {{ values }}
+    ) l
+    join {{ values }} x on x.rowid = l.id
+    left join {{ values }} y on y.rowid = l.previous {{ 'and y.{0} = x.{0}'.format(ord) if in_content }}
+    {{ qgate.dialect().evaluate_once }}
+  ) compared
+{% endmacro %}
+
+{# Whether `x` equals the fact `f`, or the version `y`. #}
+{% macro _same_content(gate, other) -%}
+  true
+  {%- for column in gate.content if column in gate.fact_columns and (column.optional or not column.in_key) %}
+    and {{ qgate.same_values(column, 'x.v' ~ column.index, 'f.' ~ column.quoted if other == 'f' else 'y.v' ~ column.index) }}
+  {%- endfor %}
+{%- endmacro %}
+
+{% macro post_versions(gate, plan) %}
+  {{ return(qgate.post_found_or_new(gate, plan,
+    '(select x.* from ' ~ plan.versions ~ ' v join ' ~ plan.version_values ~ ' x on x.rowid = v.id where v.posts = 1)')) }}
+{% endmacro %}
+
+{# The model's own rows of the versions that were not seen before. #}
+{% macro unseen_versions(gate, plan) -%}
+  {%- set order = gate.order_column -%}
+  (select i.* from {{ plan.changed }} i join {{ plan.versions }} v on v.row_key = {{ plan.input_key }} and v.seq = i.qgate_seq
+   where v.unseen = 1 {{ 'and v.ord = ' ~ qgate.value(order, 'i.' ~ order.quoted) if order }})
+{%- endmacro %}
