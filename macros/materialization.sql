@@ -22,6 +22,7 @@
     {% set outcome = {'message': 'OK', 'loaded': 0} %}
   {% else %}
     {% set outcome = qgate.run(gate, qgate.pinned(sql), should_full_refresh()) %}
+    {% do qgate.drop_work(gate) %}{# Before a hook can commit them. #}
     {% do qgate.refresh_reports(gate) %}
   {% endif %}
 

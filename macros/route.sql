@@ -12,7 +12,7 @@
   {% set sorted = qgate.sort_keyed_rows(gate, input, batches, corrections) if gate.key else qgate.sort_ledger_rows(gate, input, corrections) %}
 
   {# 2. Judge and fingerprint the rest. #}
-  {% set rows = qgate.work(gate, 'rows', qgate.identified_rows(gate, sorted, corrections), index='row_key' if gate.key else none) %}
+  {% set rows = qgate.work(gate, 'rows', qgate.with_rowid(qgate.identified_rows(gate, sorted, corrections)), index='row_key' if gate.key else none) %}
 
   {# 3. Compare them with each other and with the state. #}
   {% set fates = qgate.keyed_fates(qgate.beside_facts(gate, sorted), rows, batches) if gate.key else qgate.ledger_fates(gate, rows, batches) %}

@@ -23,7 +23,7 @@
   {% for column in qgate.describe('select * from ' ~ gate.relation) %}
     {% do stored.update({qgate.quote(column.name) | lower: column.data_type}) %}
   {% endfor %}
-  {% for column, type in qgate._fact_types(gate).items() if column | lower not in stored or not qgate.same_type(stored[column | lower], type) %}
+  {% for column, type in qgate.fact_types(gate).items() if column | lower not in stored or not qgate.same_type(stored[column | lower], type) %}
     {% do qgate._run_first(gate, 'the column ' ~ column ~ ' has changed since its last run') %}
   {% endfor %}
   {{ return(gate) }}

@@ -69,7 +69,7 @@
 
 {% macro duckdb__takes_scripts() %}{{ return(true) }}{% endmacro %}
 
-{% macro duckdb__with_rowid(descending) %}{{ return('') }}{% endmacro %}
+{% macro duckdb__with_rowid(sql) %}{{ return(sql) }}{% endmacro %}
 
 {# A join would unpack every column of every fact. Finding a few facts by their keys first reads only those. #}
 {% macro duckdb__narrowed(gate, rows, count, condition) %}

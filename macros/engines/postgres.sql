@@ -14,6 +14,7 @@
     same='(array[{0}] = array[{1}])',
     found_in='exists (select 1 from {2} found where found.{1} = {0})',
     bucket='hashtextextended({0}, 0)',
+    in_order_of='order by {0}',
     before_grouping='order by 1 offset 0',
     among='{0} in (select unnest(array({1})))',
     sha256="encode(sha256(convert_to({0}, 'UTF8')), 'hex')",
@@ -76,8 +77,22 @@
       'timestamp': ['[12][0-9]{3}-' ~ day ~ '[ T](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?(?:Z|[+]00)?', 'true', 'timestamp'],
   }[reading.kind] %}
   {% set text, value = expr ~ ' collate "C"', 'cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
-  {% do return([text ~ " ~ '^" ~ pattern ~ "$' and " ~ size.format(text, whole),
+  {% set test, usual = text ~ " ~ '^" ~ pattern ~ "$' and " ~ size.format(text, whole), qgate._postgres_usual(reading.kind, text, whole, scale) %}
+  {% do return(['(' ~ usual ~ ' or ' ~ test ~ ')' if usual else test,
                 '(' ~ value ~ ' + 0)' if reading.kind == 'float' else value] if whole else none) %}
+{% endmacro %}
+
+
+{# The commonest spellings are known by what is left once the outer digits are trimmed. #}
+{% macro _postgres_usual(kind, text, whole, scale) %}
+  {% set rest = "btrim(textsend({0}), '0123456789')" %}
+  {% set months = "('-01-', '-02-', '-03-', '-04-', '-05-', '-06-', '-07-', '-08-', '-09-', '-10-', '-11-', '-12-')" %}
+  {% set test =
+    "{0} like '____-__-__' and {0} > '1' and " ~ rest ~ ' in ' ~ months ~ " and substr(textsend({0}), 9) between '01' and '28'" if kind == 'date'
+    else '' if kind not in ('integer', 'decimal')
+    else rest ~ " = '.' and {0} like '%_." ~ '_' * scale ~ "' and octet_length({0}) <= " ~ (whole + 1 + scale) if scale
+    else rest ~ " = '' and octet_length({0}) between 1 and " ~ whole %}
+  {% do return(test.format(text)) %}
 {% endmacro %}
 
 
@@ -116,7 +131,8 @@
   {% do adapter.execute(
     'commit; begin isolation level ' ~ ('read committed' if shared else 'repeatable read')
     ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode'
-    ~ "; set local jit = off; set local work_mem = '128MB'; set local default_statistics_target = 5", auto_begin=true) %}
+    ~ "; set local jit = off; set local work_mem = '128MB'; set local default_statistics_target = 5"
+    ~ "; set local maintenance_work_mem = '128MB'; set local parallel_tuple_cost = 0.001", auto_begin=true) %}
 {% endmacro %}
 
 {% macro postgres__takes_scripts() %}{{ return(true) }}{% endmacro %}
@@ -151,10 +167,26 @@
 
 {% macro postgres__null_safe_index_part(column) %}{{ return('(array[' ~ column ~ '])') }}{% endmacro %}
 
-{# Nothing gathers statistics on a temporary table by itself, and a join planned without them can take hours. #}
+{# Parallel workers cannot read a temporary table. So a run, which may create tables, uses unlogged ones that it never commits. #}
+{% macro postgres__work_table(gate, name) %}
+  {% set table = qgate.default__work_table(gate, name) %}
+  {{ return(gate.relation.incorporate(path={'identifier': table ~ '_' ~ gate.salt[:12]}) | string if gate.run else 'pg_temp.' ~ table) }}
+{% endmacro %}
+
+{# Nothing gathers statistics on such a table by itself, and a join planned without them can take hours. #}
 {% macro postgres__create_work(table, sql, index, probed) %}
-  {{ return(qgate.default__create_work(table, sql, index, probed) + (['create index on ' ~ table ~ ' (' ~ index ~ ')'] if probed else [])
-    + ['analyze ' ~ table ~ (' (' ~ index ~ ')' if index else '')]) }}
+  {% set columns = ' (' ~ index ~ ')' if index else '' %}
+  {{ return(['create ' ~ ('temporary' if table.startswith('pg_temp.') else 'unlogged') ~ ' table ' ~ table ~ ' as\n' ~ sql]
+    + (['create index on ' ~ table ~ columns] if probed else []) + ['analyze ' ~ table ~ columns]) }}
+{% endmacro %}
+
+{# An INSERT gets no parallel workers. The collation is the one that the table was made with, and not the source's. #}
+{% macro postgres__fill_new_table(table, types, values, rows) %}
+  {% set columns = [] %}
+  {% for name, type in types.items() %}
+    {% do columns.append('cast(' ~ values[name] ~ ' as ' ~ type ~ ')' ~ (' collate "default"' if qgate.kind_of(type) == 'text' else '') ~ ' as ' ~ name) %}
+  {% endfor %}
+  {{ return({'sql': 'drop table ' ~ table ~ ';\ncreate table ' ~ table ~ ' as\nselect ' ~ columns | join(', ') ~ '\nfrom ' ~ rows}) }}
 {% endmacro %}
 
 {% macro postgres__analyze(tables) %}{{ return([{'sql': 'analyze ' ~ tables | join(', ')}]) }}{% endmacro %}

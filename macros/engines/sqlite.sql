@@ -9,8 +9,10 @@
     types=dict(standard.types, text='text', integer='integer', decimal='real', float='real'),
     raw_type='blob',
     evaluate_once='limit -1 offset 0',
+    slow_subqueries=true,
     is_number="+{0} < ''",
     as_key='{0} collate binary',
+    in_order_of='order by {0}',
     longest_case=8,
     integer_or="case typeof({0}) when 'integer' then {0} else {1} end",
     as_text='cast({0} as text)',
@@ -69,6 +71,17 @@
 {% macro sqlite__match_span(text, pattern) %}
   {% set edge = 'qgate_match_edge(cast(' ~ text ~ ' as blob), ' ~ qgate.literal(pattern.re2) %}
   {% do return([edge ~ ', 0)', edge ~ ', 1)']) %}
+{% endmacro %}
+
+
+{# SQLite copies a value for each use, so here its own || is the slower. #}
+{% macro sqlite__joined_fields(fields) %}
+  {% set calls = [] %}
+  {% for some in fields | batch(100) %}
+    {% do calls.append('qgate_join_fields(' ~ qgate.literal(tojson(some | map('first') | list))
+                       ~ ',\n    cast(' ~ some | map('last') | join(' as blob),\n    cast(') ~ ' as blob))') %}
+  {% endfor %}
+  {% do return(calls | join(' || ')) %}
 {% endmacro %}
 
 
@@ -137,15 +150,20 @@
   {% do adapter.execute('begin immediate') %}
   {# Reads are mapped and 64 MB of writes are held back, but the cache stays small: only a sort that outgrows it gets a second thread. #}
   {% set schema = qgate.quote(gate.relation.schema) %}
-  {% for setting in (schema ~ '.mmap_size = 2000000000', schema ~ '.cache_spill = -65536', 'temp.cache_size = -65536', 'threads = 2') %}
+  {% for setting in (schema ~ '.mmap_size = 2000000000', schema ~ '.cache_spill = -65536', 'temp.cache_size = -65536', 'temp.secure_delete = off', 'threads = 2') %}
     {% do adapter.execute('pragma ' ~ setting) %}
   {% endfor %}
 {% endmacro %}
 
 {% macro sqlite__describe(sql) %}
   {% do adapter.execute('create temporary view qgate_described as select * from (\n' ~ sql ~ '\n)', auto_begin=true) %}
-  {% set columns = qgate.rows_of("select name, type as data_type from pragma_table_info('qgate_described', 'temp')") %}
+  {% set columns = qgate.rows_of("select name, type as data_type, encoding from pragma_table_info('qgate_described', 'temp'), pragma_encoding") %}
   {% do adapter.execute('drop view temp.qgate_described') %}
+  {# Patterns and fingerprints read a text's bytes. #}
+  {% for column in columns if column.pop('encoding') != 'UTF-8' %}
+    {% do exceptions.raise_compiler_error('qgate needs a SQLite database in UTF-8, and this one is in UTF-16. Nothing was loaded. '
+      ~ 'Copy it to a new file: sqlite3 old.db .dump | sqlite3 new.db') %}
+  {% endfor %}
   {{ return(columns) }}
 {% endmacro %}
 
@@ -172,7 +190,7 @@
     + (['create index ' ~ table ~ '_index on ' ~ table ~ ' (' ~ index ~ ')'] if index else [])) }}
 {% endmacro %}
 
-{% macro sqlite__with_rowid(descending) %}{{ return('') }}{% endmacro %}
+{% macro sqlite__with_rowid(sql) %}{{ return(sql) }}{% endmacro %}
 
 {% macro sqlite__inline_rows(names, rows) -%}
   (select {% for name in names %}column{{ loop.index }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}

@@ -135,7 +135,7 @@
 {% macro trino__time_type() %}{{ return('timestamp(6) with time zone') }}{% endmacro %}
 
 {# Numbering rows would send them all through one worker. #}
-{% macro trino__with_rowid(descending) %}{{ return('uuid() as rowid,') }}{% endmacro %}
+{% macro trino__with_rowid(sql) %}{{ return('select uuid() as rowid, n.* from (' ~ sql ~ ') n') }}{% endmacro %}
 
 {% macro trino__update_from(table, assignments, rows, condition) -%}
   merge into {{ table }} t using {{ rows }} p on {{ condition }} when matched then update set {{ assignments }}

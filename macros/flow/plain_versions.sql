@@ -7,7 +7,7 @@
     rest            the other changed rows
 #}
 {% macro sort_versions(gate, sorted, contested, repeats_found) %}
-  {% set values = qgate.work(gate, 'values', qgate._version_values(gate, sorted, contested, repeats_found)) %}
+  {% set values = qgate.work(gate, 'values', qgate.with_rowid(qgate._version_values(gate, sorted, contested, repeats_found))) %}
   {% set fates = qgate.work(gate, 'version_fates', qgate._version_fates(gate, values)) %}
   {% set lanes = qgate.work(gate, 'plain_lanes', "select row_key, max(case when fate = 'loaded' then seq end) as posted_seq from "
     ~ fates ~ ' group by row_key having count(fate) = count(*)', index='row_key') %}
@@ -23,7 +23,7 @@
   {% set screened, order = qgate.screened(gate, sorted.changed, repeats_found), gate.order_column %}
   {% set sql = qgate.dialect() %}
   {% set ordered = ' and ' ~ qgate._present(order, 'i.' ~ order.quoted, sql) if order else '' %}
-  select {{ qgate.with_rowid() }} i.qgate_seq as seq, {{ sorted.input_key }} as row_key, i.qgate_sure as sure,
+  select i.qgate_seq as seq, {{ sorted.input_key }} as row_key, i.qgate_sure as sure,
     {% if sorted.differing %} i.qgate_found as found, i.qgate_fact_ord as fact_ord {% else %} 0 as found {% endif %}
     {%- for column in gate.fact_columns %}
       {%- set value = qgate.sure_value(column, 'i.' ~ column.quoted) %},

@@ -1,4 +1,4 @@
-{# Input rows and corrections, judged, with a rowid, a key and a fingerprint. #}
+{# Input rows and corrections, judged, with a key and a fingerprint. #}
 {% macro identified_rows(gate, sorted, corrections) %}
   {% set posted = {'posted_fingerprint': qgate.text_type(), 'posted_occurrence': 'bigint', 'posted_basis': 'bigint', 'posted_ord': qgate.text_type()}
     if corrections else {} %}
@@ -9,7 +9,7 @@
      {%- if corrections %} union all select * from {{ corrections }} c{% endif %})
   {%- endset %}
   {% set rows = qgate.judged_rows(gate, raw_rows, posted | list) %}
-  select {{ qgate.with_rowid() }} r.seq, {{ qgate.numbered(gate.columns, 'r.r') | join(', ') }},
+  select r.seq, {{ qgate.numbered(gate.columns, 'r.r') | join(', ') }},
     {{ qgate.numbered(gate.columns, 'r.v') | join(', ') }}, r.row_key, r.row_index, r.details,
   {% if corrections %}
     {% set corrected = 'r.posted_fingerprint is not null' %}
@@ -26,17 +26,16 @@
   {% if sorted.sure %} union all {{ qgate._sure_rows(gate, sorted.sure) }} {% endif %}
 {% endmacro %}
 
-{# The same columns for rows that surely pass. Where rows are numbered, these count down. #}
+{# The same columns for rows that surely pass. #}
 {% macro _sure_rows(gate, rows) %}
-  select {{ qgate.with_rowid(descending=true) }} s.seq, {{ qgate.numbered(gate.columns, 's.r') | join(', ') }},
+  {% set sql = qgate.dialect() %}
+  select s.seq, {{ 'null, ' * gate.columns | length }}
     {{ qgate.numbered(gate.columns, 's.v') | join(', ') }}, null,
     {{ 's.v' ~ gate.row_column.index if gate.row_column and gate.row_column.kind == 'integer' else 'null' }}, null, 0, null,
-    {{ qgate.fingerprint(gate.content, 's') }}, {{ gate.bases[-1].number }}, null, null, 0, null
+    {{ qgate.fingerprint(gate.content, 's', converted=true) }}, {{ gate.bases[-1].number }}, null, null, 0, null
   from (
     select i.qgate_seq as seq
-      {%- for column in gate.columns %},
-      cast(null as {{ qgate.raw_type() }}) as r{{ column.index }}, {{ qgate.sure_value(column, 'i.' ~ column.quoted) }} as v{{ column.index }}
-      {%- endfor %}
-    from {{ rows }} i {{ qgate.dialect().evaluate_once }}
+      {%- for column in gate.columns %}, {{ qgate.sure_value(column, 'i.' ~ column.quoted) }} as v{{ column.index }}{% endfor %}
+    from {{ rows }} i {{ sql.evaluate_once if not sql.slow_subqueries }}
   ) s
 {% endmacro %}

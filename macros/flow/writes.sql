@@ -1,24 +1,24 @@
 {# The writes that change facts and entries. Each macro returns writes for `apply`, and runs nothing. #}
 
-{% macro _insert_facts(gate, values, rows) %}
-  {% set names = gate.fact_columns | map(attribute='quoted') | list + ([qgate.quote(gate.stamp)] if gate.stamp else []) %}
-  {% set values = values + ([gate.now] if gate.stamp else []) %}
-  {{ return(qgate.insert(gate.relation, names | join(', '), 'select ' ~ values | join(', ') ~ ' from ' ~ rows)) }}
+{% macro _insert_facts(gate, rows) %}
+  {% set values = dict(zip(qgate.fact_types(gate), qgate.numbered(gate.fact_columns, 'p.v') + [gate.now])) %}
+  {{ return(qgate.fill_new_table(gate.relation, qgate.fact_types(gate), values, rows) if gate.has.pop('bare_new_table', false)
+    else qgate.insert_from(gate.relation, values, rows)) }}
 {% endmacro %}
 
 {# Puts judged rows into the fact table: at most one a key or, in a ledger, each with fingerprint, occurrence, basis and seq. #}
 {% macro post_rows(gate, rows, postings=none) %}
-  {% set values = qgate.numbered(gate.fact_columns, 'p.v') %}
   {% if not gate.key %}
     {% set names = 'fingerprint, occurrence, basis, seq' %}
+    {% set in_order = qgate.dialect().in_order_of.format('fingerprint') if gate.facts else '' %}
     {{ return([
-      qgate._insert_facts(gate, values, rows ~ ' p'),
-      qgate.insert(gate.state.postings, names, 'select ' ~ names ~ ' from ' ~ (postings or rows) ~ ' p')]) }}
+      qgate._insert_facts(gate, rows ~ ' p'),
+      qgate.insert(gate.state.postings, names, 'select ' ~ names ~ ' from ' ~ (postings or rows) ~ ' p ' ~ in_order)]) }}
   {% elif not gate.facts %}
-    {{ return([qgate._insert_facts(gate, values, rows ~ ' p')]) }}
+    {{ return([qgate._insert_facts(gate, rows ~ ' p')]) }}
   {% endif %}
   {% set new = rows ~ ' p where not exists (select 1 from ' ~ gate.relation ~ ' t where ' ~ qgate._same_key(gate) ~ ')' %}
-  {{ return(qgate.update_facts(gate, rows) + [qgate._insert_facts(gate, values, new)]) }}
+  {{ return(qgate.update_facts(gate, rows) + [qgate._insert_facts(gate, new)]) }}
 {% endmacro %}
 
 {% macro update_facts(gate, rows) %}

@@ -34,23 +34,20 @@
 
 
 {# SHA-256 over `<bytes>:<name>=<bytes>:<canonical text>` for each column, by name. A value that does not
-   convert has `!` and its raw text instead; a NULL adds nothing. #}
-{% macro fingerprint(columns, alias) %}
+   convert has `!` and its raw text instead, unless all are known to be `converted`; a NULL adds nothing. #}
+{% macro fingerprint(columns, alias, converted=false) %}
   {% set sql = qgate.dialect() %}
-  {% set parts = [] %}
+  {% set fields = [] %}
   {% for column in columns | sort(attribute='name', case_sensitive=true) | sort(attribute='name') %}
-    {% set raw, name = alias ~ '.r' ~ column.index, column.name | lower %}
-    {% set texts = {'=': qgate.canonical(column, alias ~ '.v' ~ column.index)} %}
-    {% if column.kind != 'text' %}{% do texts.update({'!': qgate._text(sql.raw_type, raw, sql)}) %}{% endif %}
-    {% set forms = [] %}
-    {% for mark, text in texts.items() %}
-      {% set form = qgate.literal(name.encode() | length ~ ':' ~ name ~ mark) ~ ' || ' ~ sql.as_text.format(sql.bytes.format(text)) ~ " || ':' || " ~ text %}
-      {% do forms.append(form if mark == '=' else 'case when '
-                         ~ qgate._present(dict(column, source_type=sql.raw_type), raw, sql) ~ ' then ' ~ form ~ ' end') %}
-    {% endfor %}
-    {% do parts.append('coalesce(' ~ forms | join(', ') ~ ", '')") %}
+    {% set raw, value, name = alias ~ '.r' ~ column.index, alias ~ '.v' ~ column.index, column.name | lower %}
+    {% set label = name.encode() | length ~ ':' ~ name %}
+    {% do fields.append([label ~ '=', qgate.canonical(column, value)]) %}
+    {% if column.kind != 'text' and not converted %}
+      {% set present = qgate._present(dict(column, source_type=sql.raw_type), raw, sql) %}
+      {% do fields.append([label ~ '!', 'case when ' ~ value ~ ' is null and ' ~ present ~ ' then ' ~ qgate._text(sql.raw_type, raw, sql) ~ ' end']) %}
+    {% endif %}
   {% endfor %}
-  {% do return(sql.sha256.format(qgate._concat(parts, sql))) %}
+  {% do return(sql.sha256.format(qgate.joined_fields(fields) if fields else sql.as_text.format("''"))) %}
 {% endmacro %}
 
 

@@ -3,6 +3,7 @@
    The steps stand side by side, as SQLite before 3.46 parses only about 15 levels of nesting. #}
 {% macro judged(gate, rows, carry=[]) -%}
   {%- set sql = qgate.dialect() %}
+  {%- set stored, fence = ('materialized ', '') if sql.slow_subqueries else ('', sql.evaluate_once) %}
   {%- set checked = qgate._checked(gate, sql) %}
   {%- set kept = carry | reject('eq', 'seq') | list + ['seq'] %}
   {%- set warning = checked.flags | selectattr('severity', 'eq', 'warn') | list %}
@@ -18,15 +19,15 @@
     {%- set ord.sql = 'case when ' ~ ([present] + failures) | join(' and not ') ~ ' then v' ~ column.index ~ ' end' %}
   {%- endfor %}
 with _qg_raw as {{ rows if (rows | trim).startswith('(') else '(select * from ' ~ rows ~ ')' }},
-_qg_converted as (
+_qg_converted as {{ stored }}(
   select
     {%- for column in gate.columns %}
     r{{ column.index }} as _qg_r{{ column.index }}, {{ qgate._named(column, qgate.value_of_raw(column, 'r' ~ column.index)) }},
     {%- endfor %}
     {% for name in kept %}{{ name }} as _qg_{{ name }}{{ ', ' if not loop.last }}{% endfor %}
-  from _qg_raw {{ sql.evaluate_once }}
+  from _qg_raw {{ fence }}
 ),
-_qg_checked as (
+_qg_checked as {{ stored }}(
   select
     {%- for flag in checked.flags %}
     {{ flag.fails }} as {{ flag.name }},
@@ -35,7 +36,7 @@ _qg_checked as (
     _qg_r{{ column.index }} as r{{ column.index }}, {{ column.quoted }} as v{{ column.index }},
     {%- endfor %}
     {% for name in kept %}_qg_{{ name }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
-  from _qg_converted {{ checked.joins | join('\n  ') }} {{ sql.evaluate_once }}
+  from _qg_converted {{ checked.joins | join('\n  ') }} {{ fence }}
 )
 select
   {{ kept | join(', ') }},

@@ -4,12 +4,14 @@
      dynamic_types    any column can hold any value; such an engine also gives is_number and from_text
      names_keep_case  a bare name does not find a column that has capitals
      evaluate_once    ends a subquery whose expressions must not be copied into each use
+     slow_subqueries  such a subquery's values are copied at each use, so a wide one is better stored, or left open
      exact            text that compares by code point, whatever its collation
      same, equal      null-safe equality: the first for joins, the second for filters
      found_in         whether column {1} of table {2} has {0}; NULL stands for false
      as_key           a key's text, made to compare as it will once it is stored
      bucket           a value that equal texts share, and that is quicker to group by
      before_grouping  ends a subquery of one column, whose values are nearly all different
+     in_order_of      ends a query whose rows are added to an index of {0}, which takes them faster in order
      longest_case     the most values for which CASE is quicker than IN
      screens_by_column  an expression over one column is worked out once for each of its values
      concat           the parts joined by || are {0}, and by commas {1}
@@ -29,6 +31,7 @@
               'boolean': 'boolean', 'date': 'date', 'timestamp': 'timestamp'},
     'raw_type': 'varchar',
     'evaluate_once': '',
+    'slow_subqueries': false,
     'as_text': 'cast({0} as varchar)',
     'float_text': 'cast({0} as varchar)',
     'exact': '{0}',
@@ -44,6 +47,7 @@
     'as_key': '{0}',
     'bucket': '{0}',
     'before_grouping': '',
+    'in_order_of': '',
     'longest_case': 0,
     'screens_by_column': false,
     'among': '{0} in ({1})',
@@ -122,6 +126,18 @@
   {% set lenient = 'try_cast(' ~ text ~ ' as ' ~ column.fact_type ~ ')' %}
   {% do return(lenient if not strict else 'case when ' ~ qgate.raw(column, lenient) ~ ' = ' ~ text ~ ' then ' ~ lenient
                ~ ' else try_cast(' ~ strict ~ ' as ' ~ column.fact_type ~ ') end') %}
+{% endmacro %}
+
+
+{# From [[label, text expression], ...]: the label, the text's bytes, a colon and the text, for each that is not NULL. #}
+{% macro joined_fields(fields) %}{% do return(adapter.dispatch('joined_fields', 'qgate')(fields)) %}{% endmacro %}
+
+{% macro default__joined_fields(fields) %}
+  {% set sql, parts = qgate.dialect(), [] %}
+  {% for label, text in fields %}
+    {% do parts.append('coalesce(' ~ qgate.literal(label) ~ ' || ' ~ sql.as_text.format(sql.bytes.format(text)) ~ " || ':' || " ~ text ~ ", '')") %}
+  {% endfor %}
+  {% do return(qgate._concat(parts, sql)) %}
 {% endmacro %}
 
 

@@ -1,6 +1,6 @@
 {# Keeps the fact table's shape in step with the model. #}
 
-{% macro _fact_types(gate) %}
+{% macro fact_types(gate) %}
   {% set types = {} %}
   {% for column in gate.fact_columns %}
     {% do types.update({column.quoted: column.fact_type}) %}
@@ -9,13 +9,13 @@
 {% endmacro %}
 
 {% macro new_fact_table(gate) %}
-  {{ return([{'sql': gate.contract_ddl or qgate.create_table(gate.relation, qgate._fact_types(gate)) ~ qgate.table_options()}]) }}
+  {{ return([{'sql': gate.contract_ddl or qgate.create_table(gate.relation, qgate.fact_types(gate)) ~ qgate.table_options()}]) }}
 {% endmacro %}
 
 {# A contract describes the fact table, so it is checked against the converted columns. #}
 {% macro enforce_contract(gate) %}
   {% set columns = [] %}
-  {% for name, type in qgate._fact_types(gate).items() %}
+  {% for name, type in qgate.fact_types(gate).items() %}
     {% do columns.append('cast(null as ' ~ (type or 'text') ~ ') as ' ~ name) %}
   {% endfor %}
   {% set ddl = create_table_as(false, gate.relation, 'select ' ~ columns | join(', ') ~ ' where 1 = 0') %}
@@ -35,7 +35,7 @@
 
 {% macro _add_fact_columns(gate, stored) %}
   {% set stored_names = stored | map(attribute='name') | map('lower') | list %}
-  {% set types = qgate._fact_types(gate) %}
+  {% set types = qgate.fact_types(gate) %}
   {% for name in gate.fact_columns | map(attribute='name') | list + [gate.stamp] if name and name | lower not in stored_names %}
     {% do qgate.execute_all(gate, qgate.add_columns(gate.relation | string, [name], types[qgate.quote(name)])) %}
   {% endfor %}
@@ -47,6 +47,7 @@
   {% if kind != 'table' %}
     {% do qgate.apply(gate, ([{'sql': qgate.drop(gate.relation, kind)}] if kind else []) + qgate.new_fact_table(gate)) %}
     {% do gate.update(created_facts=true) %}
+    {% do gate.has.update(bare_new_table=not gate.contract_ddl) %}
     {{ return(false) }}
   {% endif %}
   {% if qgate.any_rows(gate.relation) %}
@@ -81,7 +82,7 @@
 {% macro _convert_fact_table(gate, retyped) %}
   {% set as_stored = qgate.bind(gate.spec, qgate.describe('select * from ' ~ gate.relation)).columns %}
   {% set values = {} %}
-  {% for name in qgate._fact_types(gate) %}
+  {% for name in qgate.fact_types(gate) %}
     {% do values.update({name: name}) %}
   {% endfor %}
   {% for old, column in retyped %}

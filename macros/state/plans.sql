@@ -105,7 +105,7 @@
   {% set name = gate.prefix ~ 'work_' ~ gate.lease.token ~ '_rebuilt_' ~ (gate.work | length + 1) %}
   {% do gate.update(relation=gate.relation.incorporate(path={'identifier': name})) %}
   {% set create = 'create table ' ~ gate.relation ~ ' ' ~ get_table_columns_and_constraints() if gate.contract_ddl
-    else qgate.create_table(gate.relation, qgate._fact_types(gate)) %}
+    else qgate.create_table(gate.relation, qgate.fact_types(gate)) %}
   {{ return([{'sql': create, 'begins_rebuild': true}]) }}
 {% endmacro %}
 

@@ -131,9 +131,17 @@
   {{ column }} in ({% for text in texts %}cast({{ qgate.literal(text) }} as {{ type }}){{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
-{# Begins a work table's SELECT list with `rowid`, which no two rows share. Empty where every table has that column. #}
-{% macro with_rowid(descending=false) %}{{ return(adapter.dispatch('with_rowid', 'qgate')(descending)) }}{% endmacro %}
-{% macro default__with_rowid(descending) %}{{ return(('-' if descending else '') ~ 'row_number() over () as rowid,') }}{% endmacro %}
+{# A work table's query, with a `rowid` that no two rows share. One process numbers the rows, but several may work them out. #}
+{% macro with_rowid(sql) %}{{ return(adapter.dispatch('with_rowid', 'qgate')(sql)) }}{% endmacro %}
+{% macro default__with_rowid(sql) %}
+  {{ return('select row_number() over () as rowid, n.* from (' ~ sql ~ ' ' ~ qgate.dialect().evaluate_once ~ ') n') }}
+{% endmacro %}
+
+{# `insert_from` for an empty table that this transaction has made, of these `types` and nothing more. #}
+{% macro fill_new_table(table, types, values, rows) %}
+  {{ return(adapter.dispatch('fill_new_table', 'qgate')(table, types, values, rows)) }}
+{% endmacro %}
+{% macro default__fill_new_table(table, types, values, rows) %}{{ return(qgate.insert_from(table, values, rows)) }}{% endmacro %}
 
 {% macro time_type() %}{{ return(adapter.dispatch('time_type', 'qgate')()) }}{% endmacro %}
 {% macro default__time_type() %}{{ return('timestamp with time zone') }}{% endmacro %}

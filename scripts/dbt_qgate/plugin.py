@@ -13,7 +13,7 @@ from dbt_qgate.project import Layout, check_models, check_package_version
 from dbt_qgate.warehouse.duckdb import prepare_duckdb
 from dbt_qgate.warehouse.failures import keep_rows_out_of_errors
 from dbt_qgate.warehouse.sqlite import prepare_sqlite
-from dbt_qgate.warehouse.start_up import cache_compiled_macros
+from dbt_qgate.warehouse.start_up import cache_compiled_macros, spare_modules_from_collection
 from dbt_qgate.warehouse.trino import prepare_trino
 
 # These must work while the gates are broken or the package is not installed yet.
@@ -46,6 +46,7 @@ class QgatePlugin(dbtPlugin):  # type: ignore[misc]
         prepare_trino()
         keep_rows_out_of_errors()
         cache_compiled_macros()
+        spare_modules_from_collection()
         _compile_if_needed(layout)
         if state.get("manifest") is not None and not _has_current_gates(state["manifest"], layout):
             state["manifest"] = None  # dbtRunner(manifest=...) would skip parsing, and run the old rules.

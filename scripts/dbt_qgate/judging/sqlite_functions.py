@@ -30,6 +30,7 @@ def register(connection: sqlite3.Connection) -> None:
         matches,
         match_edge,
         respell,
+        join_fields,
         sha256,
         length,
         translate,
@@ -79,6 +80,16 @@ def respell(value: str, form: str) -> str:
     for old, new in steps.get("replace", []):
         text = text.replace(old, new)
     return text
+
+
+@cache
+def _field_forms(labels: str) -> list[bytes]:
+    return [label.encode().replace(b"%", b"%%") + b"%d:%b" for label in json.loads(labels)]
+
+
+def join_fields(labels: str, *texts: bytes | None) -> bytes:
+    fields = zip(_field_forms(labels), texts, strict=True)
+    return b"".join([form % (len(text), text) for form, text in fields if text is not None])
 
 
 def sha256(value: bytes | None) -> str | None:

@@ -1,5 +1,7 @@
 """Spares dbt work that it would repeat each time it starts."""
 
+import functools
+import gc
 import hashlib
 from typing import Any
 
@@ -9,6 +11,12 @@ def skip_stack_walks() -> None:
     from dbt_common.behavior_flags import BehaviorFlagRendered
 
     BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
+
+
+@functools.cache
+def spare_modules_from_collection() -> None:
+    """Each full garbage collection walks all of dbt's modules, a tenth of a second. They never become garbage."""
+    gc.freeze()
 
 
 def cache_compiled_macros() -> None:
