@@ -4,10 +4,10 @@
   {{ return(qgate._text(sql.raw_type, expr, sql)) }}
 {% endmacro %}
 
-{# Entries with their raw rows as text, `c<index>`, in the order in which they came. #}
+{# The `entries_to_export` with their raw rows as text, `c<index>`, in the order in which they came. #}
 {% macro exported_rows(gate, entries) %}
   select e.entry_id, e.reasons{% for column in gate.columns %}, {{ qgate.raw_text('r.' ~ column.quoted) }} as c{{ column.index }}{% endfor %}
-  from {{ entries }} e left join {{ qgate.visible_raw(gate) }} r on r.qgate_entry_id = e.entry_id
+  from {{ entries }} e join {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id
   order by e.seq, e.row_index, e.row_key, e.entry_id
 {% endmacro %}
 
@@ -15,7 +15,7 @@
 {% macro entries_to_export(gate, entries) %}
   {% set table = qgate.work(gate, 'exported',
     'select e.entry_id, e.reasons, e.seq, e.row_index, e.row_key, r.qgate_entry_id as visible from ' ~ entries ~ ' e left join '
-    ~ qgate.visible_raw(gate) ~ ' r on r.qgate_entry_id = e.entry_id') %}
+    ~ qgate.visible_raw(gate)) %}
   {% set expired = qgate.rows_of('select count(*) - count(visible) as total from ' ~ table)[0].total | int %}
   {{ return(['(select * from ' ~ table ~ ' where visible is not null)', expired]) }}
 {% endmacro %}

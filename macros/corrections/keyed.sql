@@ -29,8 +29,13 @@
   {% set in_play = 'j.barred is null' ~ ('' if request.amend else ' and j.is_open = 1') %}
   {% set found %}
     select j.line, 0 as there, 1 as behind
-    from {{ rows }} j join {{ gate.state.entries }} o on o.row_key = j.row_key and o.entry_id <> j.entry_id
-    where {{ in_play }} and o.state <> 'restored' and (o.broken = 0 or j.own_broken = 1)
+    from {{ rows }} j
+    {# Thousands of entries can share a key, so those that stand alike are taken together. #}
+    join (select row_key, ord, seq, broken, overruled, min(entry_id) as first_id, max(entry_id) as last_id from {{ gate.state.entries }} e
+          where row_key in (select row_key from {{ rows }} j where j.broken = 0) and state <> 'restored'
+          group by row_key, ord, seq, broken, overruled) o
+      on o.row_key = j.row_key and (o.first_id <> j.entry_id or o.last_id <> j.entry_id)
+    where {{ in_play }} and (o.broken = 0 or j.own_broken = 1)
       and case when {{ other_ord }} <> j.ord then {{ other_ord }} > j.ord
         else o.seq > j.own_seq and (j.own_broken = 1 or j.is_open = 0 and o.overruled = 0) end
     {% if gate.order_column %}

@@ -68,7 +68,7 @@
     from {{ lines }} s
     {% if keys %} left join {{ keys }} k on k.line = s.line {% endif %}
     left join {{ gate.state.entries }} e on e.entry_id = {{ 'coalesce(s.entry_id, k.entry_id)' if keys else 's.entry_id' }}
-    left join {{ qgate.visible_raw(gate) }} r on r.qgate_entry_id = e.entry_id
+    left join {{ qgate.visible_raw(gate) }}
     {% if gate.has.corrections %}
     left join (select qgate_entry_id, max(qgate_revision) as revision from {{ gate.state.corrections }}
                where qgate_revision > 1 group by qgate_entry_id) amended on amended.qgate_entry_id = e.entry_id

@@ -89,7 +89,7 @@
   {% if not earlier %}
     {{ return('(select b.*, ' ~ qgate.fingerprint(gate.content, 'b') ~ ' as fingerprint, ' ~ current ~ ' as basis from ' ~ rows ~ ' b)') }}
   {% endif %}
-  {% set prints = [] %}
+  {% set prints, once = [], qgate.dialect().evaluate_once %}
   {% for basis in earlier %}
     {% do prints.append(qgate.columns_of_basis(gate, basis)) %}
   {% endfor %}
@@ -99,7 +99,8 @@
      from (
        select p.*, case
          {%- for basis in earlier %}
-         when {% for table in ('entries', 'left_out') + (('postings',) if gate.facts else ()) -%}
+         when p.print_{{ basis.number }} in (select fingerprint from {{ gate.state.left_out }} s where s.basis = {{ basis.number }}) or
+           {% for table in ['entries'] + (['postings'] if gate.facts else []) -%}
            exists (select 1 from {{ gate.state[table] }} s where s.fingerprint = p.print_{{ basis.number }} and s.basis = {{ basis.number }}) or
            {% endfor -%}
            exists (select 1 from {{ gate.state.corrections }} s where s.qgate_fingerprint = p.print_{{ basis.number }} and s.qgate_basis = {{ basis.number }})
@@ -109,8 +110,8 @@
        from (
          select b.*, {{ qgate.fingerprint(gate.content, 'b') }} as print_now
            {%- for columns in prints %}, {{ qgate.fingerprint(columns, 'b') }} as print_{{ earlier[loop.index0].number }}{% endfor %}
-         from (select a.* {{ qgate.values_of_basis(prints | sum(start=[]), 'a') }} from {{ rows }} a) b
-       ) p
+         from (select a.* {{ qgate.values_of_basis(prints | sum(start=[]), 'a') }} from {{ rows }} a {{ once }}) b {{ once }}
+       ) p {{ once }}
      ) p)
   {%- endset %}
   {{ return(sql) }}
@@ -139,7 +140,7 @@
   {% set rows -%}
     (select i.qgate_seq, {{ qgate.model_raw(columns, 'i') }}
        {%- for column in columns %}, i.{{ column.quoted }} as m{{ column.index }}, {{ qgate.value(column, 'i.' ~ column.quoted) }} as v{{ column.index }}{% endfor %}
-     from {{ relation }} i)
+     from {{ relation }} i {{ qgate.dialect().evaluate_once }})
   {%- endset %}
   (select {% for column in columns %}p.m{{ column.index }} as {{ column.quoted }}, {% endfor -%}
      p.qgate_seq, p.fingerprint as qgate_fingerprint, p.basis as qgate_basis

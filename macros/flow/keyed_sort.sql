@@ -85,8 +85,8 @@
 {% endmacro %}
 
 {% macro plain_rows(plan) -%}
-  (select i.* from {{ plan.rest }} i left join {{ plan.rows }} d on d.row_key = {{ plan.input_key }}
-   where d.row_key is null and {{ plan.input_key }} is not null)
+  (select i.* from {{ plan.rest }} i
+   where {{ plan.input_key }} is not null and not exists (select 1 from {{ plan.rows }} d where d.row_key = {{ plan.input_key }}))
 {%- endmacro %}
 
 {% macro post_plain_rows(gate, plan) %}

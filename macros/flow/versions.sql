@@ -13,9 +13,10 @@
   {% endif %}
   {% set of_these_keys = 'row_key in (select row_key from ' ~ rows ~ ')' %}
   {% set sql %}
-    select row_key, {{ qgate.stored_ord(gate, 'ord') }} as ord, seq, take
+    select row_key, max({{ qgate.stored_ord(gate, 'ord') }}) as ord, seq, take
     from {{ gate.state.entries }} e
     where {{ of_these_keys }} and broken = 0
+    group by row_key, seq, take, ord is null
     {% if gate.facts %}
       union all
       select r.row_key, {{ 'f.' ~ gate.order_column.quoted if gate.order_column else 'cast(null as bigint)' }},
@@ -96,10 +97,12 @@
           where row_key in (select row_key from {{ plan.fates }}) and is_open + 0 = 1 and broken = 0
             {# A rebuild brings no new version, so it closes only entries of its own. #}
             {% if gate.settled_take %} and take > {{ gate.settled_take }} {% endif %}) e
-    join {{ plan.fates }} f on f.row_key = e.row_key and f.newest = 1
+    {# Thousands of rows can share a key, and must not each meet each of its entries. #}
+    join (select distinct row_key, ord, seq from {{ plan.fates }} where newest = 1) f on f.row_key = e.row_key
+    left join (select distinct entry_id from {{ plan.fates }} where newest = 1 and keeps_entry = 1) kept on kept.entry_id = e.entry_id
+    where kept.entry_id is null
     group by e.entry_id, e.row_key, e.since
-    having max(case when f.entry_id = e.entry_id and f.keeps_entry = 1 then 1 else 0 end) = 0
-      and min(case when {{ qgate.newer('e', 'f') }} then 1 else 0 end) = 0
+    having min(case when {{ qgate.newer('e', 'f') }} then 1 else 0 end) = 0
   {% endset %}
   {{ return(qgate.work_unless_empty(gate, 'superseded', sql, 'row_key')) }}
 {% endmacro %}

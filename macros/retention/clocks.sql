@@ -16,10 +16,7 @@
   {%- endif %}
 {%- endmacro %}
 
-{# The raw rows that may be shown, exported or posted, with the columns of the `raw` table. #}
+{# What follows JOIN for the raw row `r` of the entry `e`, if it may be shown, exported or posted. #}
 {% macro visible_raw(gate) -%}
-  {%- if not gate.retention %}{{ gate.state.raw }}{% else -%}
-  (select r.* from {{ gate.state.raw }} r join {{ gate.state.entries }} e on e.entry_id = r.qgate_entry_id
-   where not {{ qgate.has_expired(gate) }})
-  {%- endif %}
+  {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id {{ 'and not ' ~ qgate.has_expired(gate) if gate.retention }}
 {%- endmacro %}

@@ -136,7 +136,8 @@ def _failures(session: Session, gate: Gate, entries: list[Entry]) -> dict[str, l
 
 
 def _raw_rows(session: Session, gate: Gate, entries: list[Entry]) -> dict[str, Row]:
-    rows = _rows_of(session, session.call("visible_raw", gate), "qgate_entry_id", entries)
+    visible = f"(select r.* from {gate['state']['entries']} e join {session.call('visible_raw', gate)})"
+    rows = _rows_of(session, visible, "qgate_entry_id", entries)
     return {row["qgate_entry_id"]: _values(gate, row) for row in rows}
 
 
