@@ -14,7 +14,10 @@
       {{ 'count(*) - count(ord)' if gate.key else '0' }} as unordered
     from {{ plan.fates }} group by seq, fate, corrected
     {% if plan.versions %}
-      union all select 'versions', seq, fate, 0, count(*), sum(posts), sum(unseen), 0, 0, 0, 0, 0 from {{ plan.versions }} v group by seq, fate
+      union all select 'versions', seq, fate, 0, sum(case when fate = 'loaded' then 1 else copies end), sum(posts), sum(unseen * copies), 0, 0, 0, 0, 0
+        from {{ plan.versions }} v group by seq, fate
+      union all select 'versions', seq, 'outdated', 0, sum(copies - 1), 0, 0, 0, 0, 0, 0, 0
+        from {{ plan.versions }} v where fate = 'loaded' and copies > 1 group by seq
     {% endif %}
     {% if plan.differing or plan.versions %}
       union all select 'rest', qgate_seq, null, 0, count(*), 0, 0, 0, 0, 0, 0, 0 from {{ plan.rest }} group by qgate_seq

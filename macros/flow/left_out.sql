@@ -9,7 +9,7 @@
     where f.unseen = 1 and f.corrected = 0 and f.seq = {{ batch.seq }}
     {% for rows in [plan.changed and qgate.plain_rows(plan), plan.versions and qgate.unseen_versions(gate, plan)] | select %}
       union all
-      select qgate_seq, qgate_fingerprint, 1, qgate_basis
+      select qgate_seq, qgate_fingerprint, row_number() over (partition by qgate_fingerprint), qgate_basis
       from {{ qgate.with_fingerprints(gate, rows) }} p where qgate_seq = {{ batch.seq }}
     {% endfor %}
   {% endset %}

@@ -1,9 +1,9 @@
 {#
-  The fates of keys that bring several versions, and no other trouble: each row surely passes, and no two of a batch tie.
+  The fates of keys that bring several versions, and no other trouble: each row surely passes, and rows that tie are identical.
   `replayed_lanes` would give the same, at six times the cost. Here a row need only be compared with the version before it.
 
-    versions        these rows' id, row_key, seq, ord and fate; whether each is `unseen`, a `head`, and the one that `posts`
-    version_values  their converted values, by rowid
+    versions        each row_key, seq and ord, with its `copies` and fate; whether it is `unseen`, a `head`, and the one that `posts`
+    version_values  the rows' converted values, by a head's id
     rest            the other changed rows
 #}
 {% macro sort_versions(gate, sorted, contested, repeats_found) %}
@@ -36,20 +36,28 @@
   ) i
 {% endmacro %}
 
-{# `soonest` is the first batch to bring a newer version. The fate is NULL for a row that needs the full judging. #}
+{# `soonest` is the first batch to bring a newer version, or an earlier copy. The fate is NULL where the full judging is needed. #}
 {% macro _version_fates(gate, values) %}
   {% set ord = 'v' ~ gate.order_column.index if gate.order_column %}
-  {% set newest_first = 'partition by row_key order by ' ~ (ord ~ ' desc, ' if ord else '') ~ 'seq desc' %}
-  {# Rows of another order differ by that alone, unless it is ignored. Then only a batch's one version is plain. #}
+  {% set row_index = 'v' ~ gate.row_column.index if gate.row_column and gate.row_column.kind == 'integer' %}
+  {% set newest_first = 'partition by row_key order by ' ~ [ord and ord ~ ' desc', 'seq desc', row_index, 'rowid'] | select | join(', ') %}
+  {# Rows of another order differ by that alone, unless it is ignored. Then only one version a batch, in order, is plain. #}
   {% set in_content = gate.order_column in gate.content %}
-  select id, row_key, seq, ord, head,
-    case when plain = 0 then null when behind = 1 then 'outdated' when repeats = 1 then 'unchanged' when head = 1 then 'loaded' else 'outdated' end as fate,
-    (1 - behind) * (1 - repeats) as unseen
+  select row_key, seq, ord, count(*) as copies, max(head) as head, min(case when head = 1 then id end) as id,
+    case
+      when min(plain * case when tied = 1 then repeats else 1 end) = 0 then null
+      when max(behind) = 1 then 'outdated'
+      when min(repeats) = 1 then 'unchanged'
+      when max(head) = 1 then 'loaded'
+      else 'outdated'
+    end as fate,
+    (1 - max(behind)) * (1 - min(repeats)) as unseen
   from (
     select l.id, x.row_key, x.seq, {{ 'x.' ~ ord if ord else 'cast(null as bigint)' }} as ord,
-      case when y.seq = x.seq {{ 'or l.soonest <= x.seq' if ord and not in_content }} then 0 else x.sure end as plain,
+      {{ 'case when l.soonest <= x.seq then 0 else x.sure end' if ord and not in_content else 'x.sure' }} as plain,
+      case when y.seq = x.seq then 1 else 0 end as tied,
       case when l.soonest < x.seq {{ 'or x.' ~ ord ~ ' < x.fact_ord' if ord and gate.facts }} then 1 else 0 end as behind,
-      case when l.soonest = x.seq then 0 else 1 end as head,
+      case when l.soonest <= x.seq then 0 else 1 end as head,
       case
         when y.seq is not null then case when {{ qgate._same_content(gate, 'y') }} then 1 else 0 end
         {% if gate.facts %}
@@ -61,13 +69,15 @@
       end as repeats
     from (
       select rowid as id, lead(rowid) over ({{ newest_first }}) as previous,
-        {{ 'min(seq) over (' ~ newest_first ~ ' rows between unbounded preceding and 1 preceding)' if ord else 'cast(null as bigint)' }} as soonest
+        {% if ord %} min(seq) over ({{ newest_first }} rows between unbounded preceding and 1 preceding)
+        {% else %} lag(seq) over ({{ newest_first }}) {% endif %} as soonest
       from {{ values }}
     ) l
     join {{ values }} x on x.rowid = l.id
     left join {{ values }} y on y.rowid = l.previous {{ 'and y.{0} = x.{0}'.format(ord) if in_content }}
     {{ qgate.dialect().evaluate_once }}
   ) compared
+  group by row_key, seq, ord
 {% endmacro %}
 
 {# Whether `x` equals the fact `f`, or the version `y`. #}

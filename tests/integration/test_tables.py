@@ -1,7 +1,9 @@
 """The fact table's shape, the quarantine model, and the commands that write nothing."""
 
+import contextlib
+
 import pytest
-from support.orders import deliver, entries, facts, fates, orders, status
+from support.orders import ID_FORMAT, deliver, entries, facts, fates, orders, status
 
 
 @pytest.mark.parametrize("key", [["id"], None])
@@ -97,3 +99,48 @@ def test_run_and_check_take_files(consumer):
     for _ in range(2):
         (after,) = consumer.json("run", "fct", file)
         assert (after["open"], facts(consumer)) == (2, ["A 1", "D 4"])
+
+
+@pytest.mark.engines("sqlite")
+def test_a_database_in_utf_16_is_refused(consumer):
+    (consumer.folder / "warehouse.db").unlink(missing_ok=True)
+    with contextlib.closing(consumer.engine.connect()) as connection:
+        connection.executescript("pragma encoding = 'UTF-16'; create table first (id)")
+    orders(consumer)
+    deliver(consumer, "d1", "A 1")
+    assert "needs a SQLite database in UTF-8" in consumer.run(ok=False)
+
+
+@pytest.mark.engines("sqlite")
+def test_a_change_of_case_loads_into_a_table_that_ignores_case(consumer):
+    consumer.source("orders", ["_batch", "id", "town"])
+    consumer.gate("fct", "orders", key=["id"], rules=[{**ID_FORMAT, "forbid": True, "severity": "warn"}])
+    consumer.sql("create table fct (_batch text, id text, town text collate nocase)")
+    consumer.sql("insert into fct values ('1', 'A', 'oslo')")
+    consumer.deliver("orders", ("2", "A", "Oslo"))
+    consumer.run()
+    assert consumer.rows("fct", "town") == [("Oslo",)]
+
+
+@pytest.mark.engines("postgres")
+def test_a_first_load_leaves_the_declared_table_and_no_other(consumer):
+    consumer.sql('create collation other (locale = "C")')
+    consumer.source(
+        "orders", {"day": "date", "id": "varchar(9) collate other", "qty": "text", "version": "text"}
+    )
+    orders(consumer, create=False, stamp="loaded_at")
+    model = consumer.folder / "models/fct.sql"
+    model.write_text(model.read_text() + "{{ config(post_hook='commit; select 1 / 0') }}")
+    deliver(consumer, "2026-03-04", "A 1", "B 99")
+    consumer.run(ok=False)
+    where = f"from information_schema.columns where table_schema = '{consumer.engine.schema}' and table_name"
+    assert consumer.sql(f"select table_name {where} like 'qgate%%'") == []
+    described = "column_name, data_type, character_maximum_length, collation_name"
+    assert consumer.sql(f"select {described} {where} = 'fct' order by ordinal_position") == [
+        ("day", "date", None, None),
+        ("id", "character varying", 9, None),
+        ("qty", "bigint", None, None),
+        ("version", "bigint", None, None),
+        ("loaded_at", "timestamp with time zone", None, None),
+    ]
+    assert facts(consumer) == ["A 1"]

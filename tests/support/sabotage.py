@@ -10,7 +10,7 @@ from dbt_common.exceptions import DbtDatabaseError
 
 _COMMENT = re.compile(r"(?s)^\s*/\*.*?\*/")
 _WRITE = re.compile(r"(?i)(insert|update|merge|delete|create|drop|alter|call|commit)\b")
-_SCRATCH = re.compile(r"(create|drop|insert) [a-z ]*(qgate_|\S*__qgate_work_(?!\w*rebuilt))")
+_SCRATCH = re.compile(r"(create|drop|insert) [a-z ]*(qgate_|\S*\Wqgate_|\S*__qgate_work_(?!\w*rebuilt))")
 
 
 def writes_for_good(sql):
@@ -19,8 +19,11 @@ def writes_for_good(sql):
 
 
 @contextlib.contextmanager
-def statements(fail_if=None, then=None):
-    """Yields the list of statements sent. Each fails if `fail_if()`, and otherwise is passed to `then`."""
+def statements(fail_if=None, then=None, before=None):
+    """Yields the list of statements sent. Each fails if `fail_if()`, and otherwise is passed to `then`.
+
+    `before` gets the driver's connection and the statement.
+    """
     sent = []
     add_query = SQLConnectionManager.add_query
 
@@ -28,6 +31,8 @@ def statements(fail_if=None, then=None):
         for statement in sql.split("\n;\n"):
             if fail_if and fail_if():
                 raise DbtDatabaseError("the connection was lost")
+            if before:
+                before(manager.get_thread_connection().handle, statement)
             result = add_query(manager, statement, *args, **kwargs)
             sent.append(_COMMENT.sub("", statement).strip())
             if then:

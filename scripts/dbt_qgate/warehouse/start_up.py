@@ -15,7 +15,7 @@ def skip_stack_walks() -> None:
 
 @functools.cache
 def spare_modules_from_collection() -> None:
-    """Each full garbage collection walks all of dbt's modules, a tenth of a second. They never become garbage."""
+    """Each full garbage collection would spend a tenth of a second on dbt's modules, which never go."""
     gc.freeze()
 
 

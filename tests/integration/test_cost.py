@@ -1,0 +1,76 @@
+"""Work grows with the rows, not with their square. Steps and plans are read here, never a clock."""
+
+import pytest
+from support.orders import UNIQUE_QTY, deliver, orders
+from support.sabotage import statements
+
+PERSON = ["--operator", "reviewer", "--note", "looked at it"]
+RETENTION = {"redact_after_days": 14, "delete_after_days": 90}
+
+
+def steps_of(action, *args, **kwargs):
+    """How many thousand steps SQLite takes for an action."""
+    taken = []
+    with statements(before=lambda handle, _: handle.set_progress_handler(lambda: taken.append(1), 1000)):
+        action(*args, **kwargs)
+    return len(taken)
+
+
+@pytest.mark.engines("sqlite")
+@pytest.mark.parametrize("key", ["A", "none"])
+def test_many_rows_with_one_key_cost_in_proportion(consumer, key):
+    orders(consumer, order_by="version", stop={"max_ratio": 1}, retention=RETENTION)
+    file, costs = consumer.folder / "open.csv", []
+    for size in (500, 2000):
+        cost = {}
+        for day in ("first", "second"):
+            rows = [f"{key}{size} {size * len(day) + number} 1" for number in range(size)]
+            deliver(consumer, f"{size} {day}", *rows, f"B{size} {len(day)} 1")
+            cost[day] = steps_of(consumer.run)
+        batch = ["--batch", f"{size} second"]
+        cost["export"] = steps_of(consumer.qgate, "export", "fct", *batch, "-o", file, *PERSON[:2])
+        cost["reinsert"] = steps_of(consumer.qgate, "reinsert", "fct", file, *PERSON, status=1)
+        cost["restore"] = steps_of(consumer.qgate, "restore", "fct", *batch, *PERSON, status=1)
+        file.unlink()
+        costs.append(cost)
+    assert {name: cost / costs[0][name] for name, cost in costs[1].items() if cost > 6 * costs[0][name]} == {}
+
+
+@pytest.mark.engines("sqlite")
+def test_a_unique_rule_only_glances_at_facts_that_share_no_value(consumer):
+    orders(consumer, rules=[UNIQUE_QTY])
+    deliver(consumer, "d1", *(f"A{number} {number}" for number in range(5000)))
+    load = steps_of(consumer.run)
+    deliver(consumer, "d2", "B 7")
+    assert steps_of(consumer.run) < load / 3
+
+
+def scans_for_each_row(node, repeated=False):
+    """The tables that a PostgreSQL plan reads whole in a subquery that it cannot hash."""
+    if repeated and node["Node Type"] == "Seq Scan":
+        yield node["Relation Name"]
+    own_text = str({name: value for name, value in node.items() if name != "Plans"})
+    for child in node.get("Plans", []):
+        is_subquery = child["Parent Relationship"] == "SubPlan" and "hashed SubPlan" not in own_text
+        yield from scans_for_each_row(child, repeated or is_subquery)
+
+
+@pytest.mark.engines("postgres")
+def test_postgres_has_an_index_for_each_lookup(consumer):
+    orders(consumer, order_by="version")
+    deliver(consumer, "d1", "A 1 5", "B 1 5")
+    consumer.sql("create table fct as select * from orders")
+    deliver(consumer, "d2", "A 99 1", "B 2 5", "B 3 6")
+    plans = []
+
+    def explain(connection, statement):
+        if "create unlogged table" in statement:
+            with connection.cursor() as cursor:
+                cursor.execute(f"set local enable_seqscan = off; explain (verbose, format json) {statement}")
+                plans.append(cursor.fetchone()[0][0]["Plan"])
+
+    with statements(before=explain):
+        consumer.run()
+        consumer.run("--full-refresh")
+    assert plans
+    assert [table for plan in plans for table in scans_for_each_row(plan)] == []
