@@ -46,14 +46,14 @@ class Bench(Consumer):
         took, peak = map(float, done.stdout.split())
         return Timing(took, peak / (1024**2 if sys.platform == "darwin" else 1024))
 
-    def timed_run(self, selector: str) -> Timing:
+    def timed_run(self, selector: str, *args: str) -> Timing:
         if not (self.folder / "target" / "partial_parse.msgpack").exists():
             self.command("dbt", "parse")  # Or whichever contender goes first would pay for it.
-        whole = self.command("dbt", "run", "--select", selector)
+        whole = self.command("dbt", "run", "--select", selector, *args)
         results = json.loads((self.folder / "target" / "run_results.json").read_text())["results"]
         return Timing(whole.process, whole.megabytes, sum(result["execution_time"] for result in results))
 
-    def land(self, first: int, last: int, batch: str = "1", **shape: int) -> None:
+    def land(self, first: int, last: int, batch: str = "1", **shape: Any) -> None:
         """Append order lines to the source, which has an index on its batch column where that helps."""
         name, lines = self.engine.name, workload.lines(self.engine.name, first, last, batch, **shape)
         if "lines" in self.sources:

@@ -7,6 +7,7 @@ from benchmarks import workload
 from benchmarks.harness import ENGINES, Bench, Timing, bench
 
 BY_HAND = "hand_flagged+"
+UNIQUE = {"name": "one_note", "column": "note", "type": "unique"}
 
 
 def seconds(timing: Timing) -> str:
@@ -20,7 +21,7 @@ def against(name: str, theirs: Timing, ours: Timing) -> str:
 
 
 def require_same_counts(project: Bench, contender: str) -> None:
-    ours = project.count("gated"), project.count("gated__qgate_entries")
+    ours = project.count("gated"), project.count("gated__qgate_entries where is_open = 1")
     theirs = project.count(f"{contender}_facts"), project.count(f"{contender}_quarantine")
     if ours != theirs:
         raise SystemExit(f"good and bad rows differ: qgate has {ours}, {contender} has {theirs}")
@@ -44,6 +45,28 @@ def contest(engine: str, rows: int) -> Iterator[str]:
                 yield f"  dataframely {took:.2f} s: {took / ours.models:.2f}x"
 
 
+def days(engine: str, rows: int) -> Iterator[str]:
+    """Later deliveries of half the rows each, and a full refresh over them all."""
+    rows //= 2
+    deliveries = {
+        "first load": (1, "1 = 0"),
+        "new rows": (rows + 1, "1 = 0"),
+        "a tenth changed": (1, "n % 10 = 0"),
+        "all changed": (rows + 1, "1 = 1"),
+    }
+    with bench(engine) as project:
+        by_hand = []
+        for batch, (title, (first, edited)) in enumerate(deliveries.items(), 1):
+            project.land(first, first + rows - 1, str(batch), edited=edited)
+            ours = project.timed_run("gated")
+            by_hand.append(project.timed_run(BY_HAND))
+            require_same_counts(project, "hand")
+            yield f"{title}: qgate {seconds(ours)}; " + against("by hand", by_hand[-1], ours)
+        ours, theirs = project.timed_run("gated", "--full-refresh"), sum(each.models for each in by_hand)
+        require_same_counts(project, "hand")
+        yield f"full refresh: qgate {seconds(ours)}; those runs by hand {theirs / ours.models:.2f}x"
+
+
 def history(engine: str, rows: int) -> Iterator[str]:
     """A small batch on top of five times the rows."""
     with bench(engine) as project:
@@ -53,6 +76,10 @@ def history(engine: str, rows: int) -> Iterator[str]:
         small = project.timed_run("gated")
         share = small.models / load.models
         yield f"{5 * rows:,} rows {seconds(load)}, then 10,000 rows {seconds(small)}: {share:.3f}"
+        project.gate("gated", **workload.gate(rules=[*workload.gate()["rules"], UNIQUE]))
+        project.land(5 * rows + 9001, 5 * rows + 19000, "3")
+        small = project.timed_run("gated")
+        yield f"10,000 more under a unique rule {seconds(small)}: {small.models / load.models:.3f}"
 
 
 def growth(engine: str, rows: int) -> Iterator[str]:
@@ -88,7 +115,7 @@ def wide(engine: str, rows: int) -> Iterator[str]:
     for title, settings, batch in (
         ("the main shape", {}, "1"),
         ("50 rules", {"rules": more}, "1"),
-        ("a unique rule", {"rules": [*usual, {"name": "one_note", "column": "note", "type": "unique"}]}, "1"),
+        ("a unique rule", {"rules": [*usual, UNIQUE]}, "1"),
         ("365 batches", {}, f"1 + (n - n % {rows // 365 + 1}) / {rows // 365 + 1}"),
     ):
         with bench(engine, **settings) as project:
@@ -137,7 +164,7 @@ def parse(engine: str, _rows: int) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (contest, history, growth, wide, commands, parse)}
+    parts = {part.__name__: part for part in (contest, days, history, growth, wide, commands, parse)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--engines", default="sqlite,duckdb,postgres")

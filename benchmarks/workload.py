@@ -56,8 +56,16 @@ def gate(**settings: Any) -> dict[str, Any]:
     return {name: value for name, value in whole.items() if value is not None}
 
 
-def lines(engine: str, first: int, last: int, batch: str = "1", bad_percent: int = 1, extra: int = 0) -> str:
-    """A query for order lines number `first` to `last`, as text. `batch` is SQL over their number, n."""
+def lines(
+    engine: str,
+    first: int,
+    last: int,
+    batch: str = "1",
+    bad_percent: int = 1,
+    extra: int = 0,
+    edited: str = "1 = 0",
+) -> str:
+    """A query for lines `first` to `last`, as text. `batch` and `edited` are SQL over their number, n."""
 
     def digits(number: str, width: int) -> str:
         return f"substr(cast({10**width} + ({number}) % {10**width} as varchar), 2)"
@@ -78,7 +86,7 @@ def lines(engine: str, first: int, last: int, batch: str = "1", bad_percent: int
         "status": pick("n", ENUMS["status"]),
         "country": pick("n * 3", ENUMS["country"]),
         "channel": pick("n", ["web", "shop", "phone"]),
-        "note": "'line ' || cast(n as varchar)",
+        "note": f"case when {edited} then 'edit ' else 'line ' end || cast(n as varchar)",
         **{f"extra_{index}": f"cast(n % {index + 7} as varchar)" for index in range(extra)},
     }
     for index, (column, bad) in enumerate(BAD_VALUES.items()):
