@@ -73,7 +73,7 @@
 
 {# A join would unpack every column of every fact. Finding a few facts by their keys first reads only those. #}
 {% macro duckdb__narrowed(gate, rows, count, condition) %}
-  {% if 'rowid' in gate.named or qgate.rows_of('select count(*) as total from ' ~ gate.facts)[0].total < 20 * count %}
+  {% if 'rowid' in gate.named or qgate.count_rows(gate.facts) < 20 * count %}
     {{ return(gate.facts) }}
   {% endif %}
   {{ return(qgate.work(gate, 'near', 'select * from ' ~ gate.facts ~ ' where rowid in (select f.rowid from ' ~ gate.facts ~ ' f semi join '

@@ -5,8 +5,7 @@
   {% set column = gate.batch_column %}
   {% set model = '(\n' ~ model_sql ~ '\n) m' %}
   {% if not column %}
-    {% set total = qgate.rows_of('select count(*) as total from ' ~ model)[0].total | int %}
-    {{ return([{'batch': none, 'batch_value': none, 'source_rows': total}]) }}
+    {{ return([{'batch': none, 'batch_value': none, 'source_rows': qgate.count_rows(model)}]) }}
   {% endif %}
   {% set value = qgate.value(column, 'b.batch') %}
   {% set sql %}

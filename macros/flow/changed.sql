@@ -4,10 +4,16 @@
     differing  the rows that the facts do not have as they are, or whose key has an entry; there are `total`, and `found` have a fact
     changed    every row of their keys, with `qgate_found` and the fact's order
     facts      at least the facts of these keys
+
+  Where nearly every key is new, nothing is copied. `familiar` then lists the few others, which are judged in full.
 #}
 {% macro changed_rows(gate, input, batches, key) %}
   {% set size = batches | sum(attribute='rows') %}
   {% set facts = qgate.narrowed(gate, input ~ ' i', size, qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i'))) %}
+  {% set familiar = qgate._few_familiar_keys(dict(gate, facts=facts), input, size, key) %}
+  {% if familiar %}
+    {{ return({'familiar': familiar, 'facts': facts}) }}
+  {% endif %}
   {% set differing = qgate.work(gate, 'differing', qgate._differing_rows(dict(gate, facts=facts), input, batches, key)) %}
   {% set counted = qgate.rows_of('select count(*) as total, coalesce(sum(qgate_found), 0) as found from ' ~ differing)[0] %}
   {% set sorted = {'differing': differing, 'changed': differing, 'facts': facts, 'total': counted.total | int, 'found': counted.found | int} %}
@@ -30,11 +36,28 @@
     ~ ' union all select ' ~ names ~ ', 1, k.fact_ord from ' ~ of_these_keys))) }}
 {% endmacro %}
 
+{# The keys that have a fact or an entry, as a work table; none if over one row in fifty has one. A sample is asked first. #}
+{% macro _few_familiar_keys(gate, input, size, key) %}
+  {% set familiar = ' i left join ' ~ gate.facts ~ ' f on ' ~ qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i'))
+    ~ ' where ' ~ qgate._found(gate) ~ ' or ' ~ qgate._has_entry(gate, key) %}
+  {% if qgate.count_rows('(select * from ' ~ input ~ ' i limit 500)' ~ familiar) * 50 > [size, 500] | min %}
+    {{ return(none) }}
+  {% endif %}
+  {% set keys = qgate.work(gate, 'familiar', 'select ' ~ key ~ ' as row_key from ' ~ input ~ familiar) %}
+  {{ return(none if qgate.count_rows(keys) * 50 > size else keys) }}
+{% endmacro %}
+
+{% macro _found(gate) %}
+  {{ return('f.' ~ (gate.key_columns | rejectattr('optional') | first).quoted ~ ' is not null') }}
+{% endmacro %}
+
+{% macro _has_entry(gate, key) %}
+  {{ return(qgate.dialect().found_in.format(key, 'row_key', gate.state.entries) if gate.has.entries else '1 = 0') }}
+{% endmacro %}
+
 {# `qgate_doubt` is 1 for a row that is older than its fact, and 2 where its key has an entry, or only the state can tell. #}
 {% macro _differing_rows(gate, input, batches, key) %}
-  {% set has_entry = qgate.dialect().found_in.format(key, 'row_key', gate.state.entries) if gate.has.entries else '1 = 0' %}
-  {% set found = 'f.' ~ (gate.key_columns | rejectattr('optional') | first).quoted ~ ' is not null' %}
-  {% set order = gate.order_column %}
+  {% set has_entry, found, order = qgate._has_entry(gate, key), qgate._found(gate), gate.order_column %}
   {% set doubt = 2 if qgate.out_of_order(gate, batches) or qgate.order_is_ignored(gate) else 0 if not order
     else 'case ' ~ qgate.value(order, 'i.' ~ order.quoted) ~ ' < f.' ~ order.quoted ~ ' when false then 0 when true then 1 else 2 end' %}
   select i.*, case when {{ found }} then 1 else 0 end as qgate_found,

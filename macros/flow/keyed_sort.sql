@@ -15,7 +15,7 @@
   {% set key = qgate.key_text(gate, qgate.model_key(gate, 'i')) %}
   {% set sorted = {'changed': input, 'input_key': key, 'total': batches | sum(attribute='rows')} %}
   {% do sorted.update(qgate.changed_rows(gate, input, batches, key)) if gate.facts %}
-  {% do sorted.update(facts=none) if not (sorted.found or corrections) %}
+  {% do sorted.update(facts=none) if not (sorted.found or sorted.familiar or corrections) %}
 
   {# Rows that may break a `unique` rule are among the contested, unless it is a correction that they repeat. #}
   {% set repeats_found = not corrections %}
@@ -23,7 +23,7 @@
   {% set counted = qgate.rows_of('select count(*) as total, sum(copies * (1 - troubled)) as versions from ' ~ contested)[0] %}
   {% do sorted.update(rest=sorted.changed) %}
   {% if (counted.versions or 0) * 30 > sorted.total %}
-    {% do sorted.update(qgate.sort_versions(qgate.beside_facts(gate, sorted), sorted, contested, repeats_found)) %}
+    {% do sorted.update(qgate.sort_versions(dict(gate, facts=sorted.found and sorted.facts), sorted, contested, repeats_found)) %}
   {% endif %}
 
   {% set screened = qgate.screened(gate, sorted.rest, repeats_found) %}
@@ -47,8 +47,8 @@
     group by 1 having count(*) > 1
     {% if sorted.differing %}
       union all select {{ bucket }}, qgate_doubt - 1, 1 from {{ sorted.differing }} i where qgate_doubt > 0
-    {% elif gate.has.entries %}
-      union all select {{ stored_bucket }}, 1, 0 from {{ gate.state.entries }}
+    {% elif sorted.familiar or gate.has.entries %}
+      union all select {{ stored_bucket }}, 1, 0 from {{ sorted.familiar or gate.state.entries }}
     {% endif %}
     {% for rule in gate.unique_rules %}
       union all {{ qgate._sharing_a_value(gate, rule, sorted.changed, sorted.input_key) }}

@@ -31,8 +31,8 @@
 {% endmacro %}
 
 {% macro count_entries(gate, condition, at_most=none) %}
-  {{ return(qgate.rows_of('select count(*) as total from (select 1 as one from ' ~ gate.state.entries ~ ' e where ' ~ condition
-    ~ ('' if at_most is none else ' ' ~ qgate.page_clause(at_most, 0)) ~ ') e')[0].total | int) }}
+  {{ return(qgate.count_rows('(select 1 as one from ' ~ gate.state.entries ~ ' e where ' ~ condition
+    ~ ('' if at_most is none else ' ' ~ qgate.page_clause(at_most, 0)) ~ ') e')) }}
 {% endmacro %}
 
 {# How many entries there are for each value of a column and each set of reasons. #}

@@ -44,7 +44,7 @@
   {% set result = {'changed': decision['count'], 'closed': decision.closed, 'claimed': decision.claimed} %}
   {% if gate.retention and result.changed %}
     {% set free = '(select entry_id from ' ~ decision.entries ~ ' d where on_hold = 0)' %}
-    {% set erased = qgate.rows_of('select count(*) as total from ' ~ free ~ ' f')[0].total | int %}
+    {% set erased = qgate.count_rows(free ~ ' f') %}
     {% do result.update(erased=erased, on_hold=result.changed - erased) %}
     {% do decision.writes.extend(qgate.erase_raw(gate, free, operator) if erased else []) %}
   {% endif %}

@@ -57,7 +57,7 @@
     {% do qgate.execute_all(gate, qgate.queue_index(gate) if loop.first else []) %}
     {% set due = qgate.work(gate, 'due', 'select e.entry_id, e.is_open from ' ~ gate.state.entries ~ ' e where ' ~ prefix ~ ' '
       ~ is_due(gate) ~ ' ' ~ qgate.page_clause(size, 0)) %}
-    {% set count = qgate.rows_of('select count(*) as total from ' ~ due)[0].total | int %}
+    {% set count = qgate.count_rows(due) %}
     {% do qgate.apply(gate, writes_for(gate, due) if count else []) %}
     {% do qgate.commit(gate) %}
     {% set done.total = done.total + count %}

@@ -90,7 +90,7 @@
     {% set value = qgate.value(stored, stored.quoted) if column.declared else qgate.retyped(stored.quoted, column.fact_type) %}
     {% set loses = value ~ ' is null and not coalesce(' ~ qgate.surely_same(stored, stored.quoted, value) ~ ', false)' if column.declared
       else qgate.retyped(value, old.data_type) ~ ' <> ' ~ stored.quoted if column.kind in (stored.kind, 'text') or not column.fact_type else '1 = 1' %}
-    {% set lost = qgate.rows_of('select count(*) as total from ' ~ gate.relation ~ ' where ' ~ stored.quoted ~ ' is not null and ' ~ loses)[0].total %}
+    {% set lost = qgate.count_rows(gate.relation ~ ' where ' ~ stored.quoted ~ ' is not null and ' ~ loses) %}
     {% if lost %}
       {% do exceptions.raise_compiler_error(
         gate.name ~ ': the fact table has ' ~ old.name ~ ' as ' ~ (old.data_type or 'untyped') ~ ', the model as ' ~ (column.fact_type or 'untyped')

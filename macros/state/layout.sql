@@ -88,8 +88,8 @@
 
 {# A column has left the model, so fingerprints that covered it are taken again from the raw rows. #}
 {% macro _fingerprint_again(gate, basis, gone, full_refresh) %}
-  {% set erased = qgate.rows_of('select count(*) as total from ' ~ gate.state.entries ~ ' e where basis = ' ~ basis.number
-    ~ " and state not in ('superseded', 'released') and not exists (select 1 from " ~ gate.state.raw ~ ' r where r.qgate_entry_id = e.entry_id)')[0].total %}
+  {% set erased = qgate.count_rows(gate.state.entries ~ ' e where basis = ' ~ basis.number
+    ~ " and state not in ('superseded', 'released') and not exists (select 1 from " ~ gate.state.raw ~ ' r where r.qgate_entry_id = e.entry_id)') %}
   {% if erased %}
     {% do exceptions.raise_compiler_error(
       gate.name ~ ': ' ~ erased ~ ' erased rows are known only by fingerprints that cover ' ~ gone ~ ', which the model no longer selects. '

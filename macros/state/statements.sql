@@ -24,6 +24,10 @@
   {{ return(qgate.rows_of('select 1 as found from ' ~ rows ~ ' limit 1') | length > 0) }}
 {% endmacro %}
 
+{% macro count_rows(rows) %}
+  {{ return(qgate.rows_of('select count(*) as total from ' ~ rows)[0].total | int) }}
+{% endmacro %}
+
 {# Keeps a query's result in a work table until `commit`, and returns its name. `index` is the column that it is joined by,
    or `probed` by: looked up for each row, in a subquery that no engine can hash. #}
 {% macro work(gate, name, sql, index=none, probed=false) %}

@@ -171,3 +171,15 @@ def test_a_small_batch_finds_its_facts_among_many(consumer):
     assert fates(consumer)[1][2] == {"unchanged": 1, "outdated": 1, "loaded": 2}
     assert consumer.rows("fct where qty > 1", "id, qty") == [("A2", 2), ("B", 4)]
     assert len(facts(consumer)) == 101
+
+
+def test_a_few_known_keys_among_new_ones_get_their_own_fates(consumer):
+    orders(consumer, order_by="version")
+    deliver(consumer, "d1", "A 1 5", "B 1 5", "C 1 5", "D 99 5", "E 99 5")
+    consumer.run()
+    new = [f"N{number} 1 1" for number in range(300)]
+    deliver(consumer, "d2", "A 1 5", "B 2 6", "C 2 4", "D 99 5", "E 2 6", *new, *new[:20], "N0 2 2")
+    consumer.run()
+    assert facts(consumer)[:5] == ["A 1", "B 2", "C 1", "E 2", "N0 2"]
+    assert fates(consumer)[1][2] == {"unchanged": 1, "seen_again": 1, "outdated": 22, "loaded": 302}
+    assert (entries(consumer), entries(consumer, "superseded")) == (["D 99 qty_range"], ["E 99 qty_range"])
