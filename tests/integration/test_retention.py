@@ -262,3 +262,18 @@ def test_a_failed_step_loses_nothing_and_no_byte_stays(consumer, day):
         assert retain(consumer) == (len(left) - 5000, 0)
         assert secrets_in_files(consumer) == set()
     assert consumer.sql("select count(*) from fct__qgate_events where action = 'erased'") == [(10_000,)]
+
+
+@pytest.mark.parametrize("erased", [False, True])
+def test_returning_lists_an_entry_whose_row_is_gone_without_its_text(consumer, day, erased):
+    notes(consumer)
+    land(consumer, "1,SECRET1")
+    day(1)
+    land(consumer, "2,SECRET2")
+    day(14)
+    if erased:
+        consumer.sql("delete from fct__qgate_raw where id = '1'")
+    file = consumer.folder / "back.csv"
+    assert consumer.json("return", "fct", "--reason", "suspect", "-o", file, *PERSON)["rows"] == 2
+    assert len(file.read_text().splitlines()) == 3
+    assert re.findall("SECRET[0-9]", file.read_text()) == ["SECRET2"]
