@@ -12,6 +12,7 @@
     float_text='cast({0} as text)',
     exact='({0} collate "C")',
     same='(array[{0}] = array[{1}])',
+    any_max='(max(array[{0}]) filter (where {0} is not null){1})[1]',
     found_in='exists (select 1 from {2} found where found.{1} = {0})',
     bucket='hashtextextended({0}, 0)',
     in_order_of='order by {0}',
@@ -126,13 +127,14 @@
 
 {# Storage. #}
 
-{# LOCK takes no snapshot, so a transaction that waited sees what the other one wrote, and then one state of the source. #}
+{# LOCK takes no snapshot, so a transaction that waited sees what the other one wrote, and then one state of the source.
+   A hash table that workers share could outgrow a container's 64 MB of shared memory. #}
 {% macro postgres__lock(gate, shared) %}
   {% do adapter.execute(
     'commit; begin isolation level ' ~ ('read committed' if shared else 'repeatable read')
     ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode'
     ~ "; set local jit = off; set local work_mem = '128MB'; set local default_statistics_target = 5"
-    ~ "; set local maintenance_work_mem = '128MB'; set local parallel_tuple_cost = 0.001", auto_begin=true) %}
+    ~ "; set local maintenance_work_mem = '128MB'; set local parallel_tuple_cost = 0.001; set local enable_parallel_hash = off", auto_begin=true) %}
 {% endmacro %}
 
 {% macro postgres__takes_scripts() %}{{ return(true) }}{% endmacro %}
@@ -180,10 +182,14 @@
     + (['create index on ' ~ table ~ columns] if probed else []) + ['analyze ' ~ table ~ columns]) }}
 {% endmacro %}
 
-{# An INSERT gets no parallel workers. The collation is the one that the table was made with, and not the source's. #}
+{# An INSERT gets no parallel workers. The collation is the one that the table was made with, and not the source's:
+   an array or a domain may have one too. #}
 {% macro postgres__fill_new_table(table, types, values, rows) %}
   {% set columns = [] %}
   {% for name, type in types.items() %}
+    {% if qgate.kind_of(type) == 'other' and type not in ('uuid', 'json', 'jsonb', 'bytea') %}
+      {{ return(qgate.insert_from(table, values, rows)) }}
+    {% endif %}
     {% do columns.append('cast(' ~ values[name] ~ ' as ' ~ type ~ ')' ~ (' collate "default"' if qgate.kind_of(type) == 'text' else '') ~ ' as ' ~ name) %}
   {% endfor %}
   {{ return({'sql': 'drop table ' ~ table ~ ';\ncreate table ' ~ table ~ ' as\nselect ' ~ columns | join(', ') ~ '\nfrom ' ~ rows}) }}

@@ -23,8 +23,8 @@
 
   {# A row that equals its fact matters after all when another version of its key came with it. And a table that
      was taken over may have a key twice, which doubles its row here. #}
-  {% set keys = qgate.work(gate, 'keys', 'select ' ~ key ~ ' as row_key, max(qgate_fact_ord) as fact_ord from ' ~ differing
-    ~ ' i where qgate_found = 1 group by 1', index='row_key') %}
+  {% set keys = qgate.work(gate, 'keys', 'select ' ~ key ~ ' as row_key, ' ~ qgate.greatest_order(gate, 'qgate_fact_ord')
+    ~ ' as fact_ord from ' ~ differing ~ ' i where qgate_found = 1 group by 1', index='row_key') %}
   {% set of_these_keys = input ~ ' i cross join ' ~ keys ~ ' k where k.row_key = ' ~ key %}
   {% set counts = 'select count(*) as total from ' ~ keys ~ (' union select count(*) from ' ~ of_these_keys if sorted.total != size else '') %}
   {% if qgate.rows_of(counts) | map(attribute='total') | map('int') | list == [sorted.found] %}

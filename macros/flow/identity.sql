@@ -43,7 +43,7 @@
   {%- if not gate.facts %}(1 = 0){% else -%}
     exists (select 1 from {{ gate.facts }} f
       where {{ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, alias ~ '.v')) }}
-      {%- for column in gate.content %}
+      {%- for column in gate.content if column.optional or not column.in_key %}
         {%- set value, stored = alias ~ '.v' ~ column.index, 'f.' ~ column.quoted %}
         {%- if column.name == '_malformed' %} and {{ value }} is null
         {%- elif column.kind in ('text', 'other') %} and {{ qgate.same_values(column, value, stored) }}

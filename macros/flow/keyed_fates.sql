@@ -9,7 +9,7 @@
     {% set compared, shared = qgate.work(gate, 'compared', compared), qgate.work(gate, 'shared', lanes, index='lane') %}
     {{ qgate._fated(qgate._alone(compared ~ ' c where not exists (select 1 from ' ~ shared ~ ' s where s.lane = c.lane)'), false) }}
     union all
-    {{ qgate._fated(qgate.work(gate, 'replayed', qgate.replayed_lanes(compared, shared)), true) }}
+    {{ qgate._fated(qgate.work(gate, 'replayed', qgate.replayed_lanes(gate, compared, shared)), true) }}
   {% endif %}
 {% endmacro %}
 
@@ -39,8 +39,10 @@
     1 - {{ in_lane.format("case when head = 1 and fate in ('loaded', 'unchanged', 'decided') then 1 else 0 end") }} as inherits,
     case
       when fate in ('loaded', 'quarantined') then 1
-      when fate = 'outdated' and first_sight = 1 and (all_reasons is not null or behind = 0) then 1
-      else 0
+      when fate <> 'outdated' then 0
+      when first_sight = 1 and all_reasons is not null or had_entry = 0 and all_reasons is null and behind = 0 then 1
+      {# A new row's copy is new too: rejecting must leave out both. #}
+      else {{ "max(case when fate in ('loaded', 'quarantined') then 1 else 0 end) over (partition by lane, fingerprint, step)" if share_lanes else 0 }}
     end as unseen
   from (
     select r.*,

@@ -4,14 +4,14 @@
     head   a row that was its key's newest version when its batch came
     spell  heads of one content in consecutive batches: the first one is judged, the others come again
 #}
-{% macro replayed_lanes(compared, shared) %}
+{% macro replayed_lanes(gate, compared, shared) %}
   {% set before = 'order by step range between unbounded preceding and 1 preceding' %}
   {% set spell, earlier_copies = 'partition by lane, fingerprint, head, spell', 'partition by lane, fingerprint ' ~ before %}
   {% set can_be_held = 'copy = 1 and tied * (overruled + must_pass) = 0' %}
   with ordered as (
     select c.*,
-      case when behind_state = 1 or max(ord_to_beat) over (partition by lane {{ before }}) > ord then 1 else 0 end as behind,
-      case when max(ord) over (partition by lane, step) > ord then 1 else 0 end as beaten,
+      case when behind_state = 1 or {{ qgate.greatest_order(gate, 'ord_to_beat', 'partition by lane ' ~ before) }} > ord then 1 else 0 end as behind,
+      case when {{ qgate.greatest_order(gate, 'ord', 'partition by lane, step') }} > ord then 1 else 0 end as beaten,
       min(step) over (partition by lane, fingerprint) as first_step,
       row_number() over (partition by lane, fingerprint, step order by ord desc nulls last, row_index, id) as copy
     from {{ compared }} c where lane in (select lane from {{ shared }})

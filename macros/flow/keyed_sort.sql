@@ -32,7 +32,8 @@
      {%- if counted.total %} left join {{ contested }} c on c.bucket = {{ qgate.dialect().bucket.format(key) }}{% endif %}
      where {% if counted.total %}c.bucket is not null or {% endif %}not ({{ screened.passes }}))
   {%- endset %}
-  {{ return(dict(sorted, doubtful=doubtful)) }}
+  {% set too_deep = qgate.dialect().shallow_parser and (gate.bases | length > 1 or gate.key_columns | selectattr('declared') | list) %}
+  {{ return(dict(sorted, doubtful=qgate.work(gate, 'doubtful', 'select * from ' ~ doubtful) if too_deep else doubtful)) }}
 {% endmacro %}
 
 {# The buckets of the keys that come twice or behind their fact, in so many `copies`, and of those that are `troubled`:
@@ -54,7 +55,7 @@
       union all {{ qgate._sharing_a_value(gate, rule, sorted.changed, sorted.input_key) }}
     {% endfor %}
     {% if corrections %}
-      union all select {{ stored_bucket }}, 1, 0 from {{ qgate.judged_rows(gate, corrections) }} c
+      union all select {{ stored_bucket }}, 1, 0 from {{ qgate.work(gate, 'corrected', 'select row_key from ' ~ qgate.judged_rows(gate, corrections) ~ ' c') }} c
     {% endif %}
   ) c
   where bucket is not null group by bucket
@@ -68,7 +69,7 @@
     {% do equal.append('other.{0} = own.{0}'.format(column.quoted)) %}
   {% endfor %}
   {% set sql = qgate.dialect() %}
-  {% set own = '(select ' ~ key ~ ' as qgate_key, ' ~ values | join(', ') ~ ' from ' ~ changed ~ ' i ' ~ sql.evaluate_once ~ ') own' %}
+  {% set own = qgate.work(gate, 'unique', 'select ' ~ key ~ ' as qgate_key, ' ~ values | join(', ') ~ ' from ' ~ changed ~ ' i') ~ ' own' %}
   {% set sharing = 'select ' ~ sql.bucket.format('own.qgate_key') ~ ', 1, 0 from ' ~ own ~ ' join ' %}
   {{ sharing }} (select {{ names | join(', ') }} from {{ own }} group by {{ names | join(', ') }} having count(*) > 1) other on {{ equal | join(' and ') }}
   {% if gate.facts %}

@@ -80,11 +80,15 @@
   group by row_key, seq, ord
 {% endmacro %}
 
-{# Whether `x` equals the fact `f`, or the version `y`. #}
+{# Whether `x` equals the fact `f`, or has the fingerprint of the version `y`, for which 0 is not -0. #}
 {% macro _same_content(gate, other) -%}
   true
   {%- for column in gate.content if column in gate.fact_columns and (column.optional or not column.in_key) %}
-    and {{ qgate.same_values(column, 'x.v' ~ column.index, 'f.' ~ column.quoted if other == 'f' else 'y.v' ~ column.index) }}
+    {%- set own, theirs = 'x.v' ~ column.index, 'f.' ~ column.quoted if other == 'f' else 'y.v' ~ column.index %}
+    {%- if other == 'y' and not column.declared and (column.kind == 'float' or qgate.dialect().dynamic_types) %}
+      {%- set column, own, theirs = dict(column, kind='text', fact_type='text'), qgate.canonical(column, own), qgate.canonical(column, theirs) %}
+    {%- endif %}
+    and {{ qgate.same_values(column, own, theirs) }}
   {%- endfor %}
 {%- endmacro %}
 

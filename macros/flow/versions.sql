@@ -5,6 +5,11 @@
   case when {{ a }}.ord <> {{ ord }} then {{ a }}.ord > {{ ord }} else {{ a }}.seq > {{ b }}.seq end
 {%- endmacro %}
 
+{% macro greatest_order(gate, ord, window=none) %}
+  {% set unusual = gate.order_column and gate.order_column.kind in ('boolean', 'other') %}
+  {{ return((qgate.dialect().any_max if unusual else 'max({0}){1}').format(ord, ' over (' ~ window ~ ')' if window else '')) }}
+{% endmacro %}
+
 {# The versions on record for the keys of `rows`, as a work table; none when no version could be the newer. #}
 {% macro known_versions(gate, rows, batches) %}
   {% set out_of_order = qgate.out_of_order(gate, batches) %}
@@ -13,7 +18,7 @@
   {% endif %}
   {% set of_these_keys = 'row_key in (select row_key from ' ~ rows ~ ')' %}
   {% set sql %}
-    select row_key, max({{ qgate.stored_ord(gate, 'ord') }}) as ord, seq, take
+    select row_key, {{ qgate.greatest_order(gate, qgate.stored_ord(gate, 'ord')) }} as ord, seq, take
     from {{ gate.state.entries }} e
     where {{ of_these_keys }} and broken = 0
     group by row_key, seq, take, ord is null
@@ -67,7 +72,7 @@
 {% endmacro %}
 
 {% macro _log_orders(gate, versions) %}
-  {% set lost = qgate.work_unless_empty(gate, 'lost_orders', 'select row_key, ' ~ qgate.ord_text(gate, 'max(ord)')
+  {% set lost = qgate.work_unless_empty(gate, 'lost_orders', 'select row_key, ' ~ qgate.ord_text(gate, qgate.greatest_order(gate, 'ord'))
     ~ ' as ord, 0 as seq, 1 as occurrence from (' ~ versions ~ ') v where ord is not null group by row_key', none) %}
   {% do gate.meta.update(lost_orders=true) if lost %}
   {{ return([qgate.insert(gate.state.arrivals, 'row_key, ord, seq, occurrence', 'select * from ' ~ lost)] if lost else []) }}

@@ -44,6 +44,8 @@
     {% do fields.append([label ~ '=', qgate.canonical(column, value)]) %}
     {% if column.kind != 'text' and not converted %}
       {% set present = qgate._present(dict(column, source_type=sql.raw_type), raw, sql) %}
+      {# A record of NULLs "is null", but has a text. #}
+      {% set value = qgate.canonical(column, value) if column.kind == 'other' and not sql.dynamic_types else value %}
       {% do fields.append([label ~ '!', 'case when ' ~ value ~ ' is null and ' ~ present ~ ' then ' ~ qgate._text(sql.raw_type, raw, sql) ~ ' end']) %}
     {% endif %}
   {% endfor %}

@@ -3,10 +3,12 @@
 {# One table of SQL templates, as dbt compiles each macro, and looks up each dispatch, anew in every process.
      dynamic_types    any column can hold any value; such an engine also gives is_number and from_text
      names_keep_case  a bare name does not find a column that has capitals
+     shallow_parser   few subqueries and expressions can be nested
      evaluate_once    ends a subquery whose expressions must not be copied into each use
      slow_subqueries  such a subquery's values are copied at each use, so a wide one is better stored, or left open
      exact            text that compares by code point, whatever its collation
      same, equal      null-safe equality: the first for joins, the second for filters
+     any_max          MAX of {0}, over the window {1} if there is one, for any type that can be sorted
      found_in         whether column {1} of table {2} has {0}; NULL stands for false
      as_key           a key's text, made to compare as it will once it is stored
      bucket           a value that equal texts share, and that is quicker to group by
@@ -43,6 +45,7 @@
     'position': 'strpos({1}, {0})',
     'same': '({0} is not distinct from {1})',
     'equal': '({0} is not distinct from {1})',
+    'any_max': 'max({0}){1}',
     'found_in': '{0} in (select {1} from {2})',
     'as_key': '{0}',
     'bucket': '{0}',

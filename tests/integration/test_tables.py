@@ -1,6 +1,7 @@
 """The fact table's shape, the quarantine model, and the commands that write nothing."""
 
 import contextlib
+import hashlib
 
 import pytest
 from support.orders import ID_FORMAT, deliver, entries, facts, fates, orders, status
@@ -144,3 +145,30 @@ def test_a_first_load_leaves_the_declared_table_and_no_other(consumer):
         ("loaded_at", "timestamp with time zone", None, None),
     ]
     assert facts(consumer) == ["A 1"]
+
+
+@pytest.mark.engines("sqlite")
+def test_a_key_that_ignores_case_matches_its_fact_when_judged_in_full(consumer):
+    consumer.source("orders", ["_batch", "id", "town"])
+    consumer.gate("fct", "orders", key=["id"])
+    consumer.sql("create table fct (_batch text, id text collate nocase, town text)")
+    consumer.sql("insert into fct values ('1', 'a', 'Oslo')")
+    consumer.deliver("orders", ("2", "A", "Oslo"), *(("2", f"N{number}", "Oslo") for number in range(200)))
+    consumer.run()
+    assert fates(consumer) == [("2", "succeeded", {"unchanged": 1, "loaded": 200})]
+
+
+@pytest.mark.engines("postgres")
+def test_an_array_loses_its_collation_and_a_record_of_nulls_is_one_field(consumer):
+    consumer.sql('create collation other (locale = "C")')
+    consumer.sql("create type pair as (a integer, b integer)")
+    schema = consumer.engine.schema
+    consumer.source("orders", {"tags": "text[] collate other", "spot": "pair", "id": "text"})
+    consumer.gate("fct", "orders", "tags, id", key=["id"])
+    consumer.gate("held", "orders", "id, spot", rules=[ID_FORMAT])
+    consumer.sql("insert into orders values ('{a}', row(null, null), 'x')")
+    consumer.run()
+    where = f"table_schema = '{schema}' and table_name = 'fct'"
+    assert consumer.rows(f"information_schema.columns where {where}", "distinct collation_name") == [(None,)]
+    fingerprint = hashlib.sha256(b"2:id=1:x4:spot=3:(,)").hexdigest()
+    assert consumer.rows("held__qgate_entries", "fingerprint") == [(fingerprint,)]

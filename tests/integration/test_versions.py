@@ -91,3 +91,39 @@ def test_a_table_that_was_taken_over_with_a_key_twice_counts_its_row_once(consum
     consumer.run()
     assert facts(consumer) == ["A 3", "A 3", "B 2", "C 1"]
     assert fates(consumer) == [("d1", "succeeded", {"loaded": 3})]
+
+
+@pytest.mark.parametrize("warned", [False, True])
+def test_rejecting_leaves_out_both_copies_of_a_version_that_comes_back(consumer, warned):
+    orders(consumer, rules=[QTY_RANGE, *[ALWAYS_WARNS] * warned], stop={"max_ratio": 0.2})
+    deliver(consumer, "d1", "A 1")
+    deliver(consumer, "d2", "A 2")
+    deliver(consumer, "d3", "B 1")
+    consumer.run()
+    deliver(consumer, "d1", "C 1")
+    deliver(consumer, "d2", "C 2")
+    deliver(consumer, "d3", "A 1", "A 1", "D 99", "E 99")
+    consumer.run(ok=False)
+    consumer.qgate("reject", "fct", "d3", "--operator", "reviewer", "--note", "sent by mistake")
+    consumer.run("--full-refresh")
+    assert facts(consumer) == ["A 2", "B 1", "C 2"]
+
+
+@pytest.mark.engines("postgres", "duckdb")
+def test_zero_and_minus_zero_are_different_rows(consumer):
+    consumer.source("readings", {"id": consumer.engine.text, "level": "double precision"})
+    consumer.gate("fct", "readings", key=["id"])
+    consumer.sql("insert into readings values ('A', 0), ('A', cast('-0.0' as double precision))")
+    consumer.run()
+    assert consumer.rows("fct__qgate_entries", "reasons") == [("duplicate_key",)] * 2
+
+
+@pytest.mark.engines("postgres")
+@pytest.mark.parametrize("kind", ["uuid", "bytea"])
+def test_an_order_of_a_type_that_has_no_max(consumer, kind):
+    consumer.source("orders", {"day": "text", "id": "text", "qty": "text", "version": kind})
+    orders(consumer, create=False, order_by="version", columns={"qty": "integer"})
+    for day, rows in enumerate((["A 1 2", "B 99 2"], ["A 2 3", "B 1 1", "C 99 1", "C 1 2"], ["A 3 1"])):
+        deliver(consumer, str(day), *(row + "0" * 31 for row in rows))
+        consumer.run()
+    assert (facts(consumer), entries(consumer)) == (["A 2", "C 1"], ["B 99 qty_range"])

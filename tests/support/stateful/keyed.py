@@ -129,8 +129,10 @@ class Keyed(Model):
             if fate in ("loaded", "quarantined") and not rebuilding and self.is_behind(row, seq, self.faded):
                 raise Unspecified
             unknown = fate == "outdated" and not self.entries_of(row) and bool(reasons or row in in_time)
-            routed.add(fate, numbered, unknown or fate in ("loaded", "quarantined"), reasons)
             decisions += [(row, fate, reasons)] * is_first
+            first_fate = next(its for first, its, _ in decisions if content(first) == content(row))
+            is_new = unknown or (first_fate in ("loaded", "quarantined") and fate in (first_fate, "outdated"))
+            routed.add(fate, numbered, is_new, reasons)
 
         forgotten = {self.key(row) for row in newest if self.is_behind(row, seq, self.faded)}
         if not (rebuilding or self.shape.batch) and forgotten & {
