@@ -8,6 +8,7 @@ import itertools
 import multiprocessing
 import os
 import random
+import re
 import resource
 import signal
 import time
@@ -22,6 +23,7 @@ from support.orders import ID_FORMAT, QTY_RANGE, deliver, entries, facts, fates,
 from support.sabotage import statements, writes_for_good
 from support.sheets import WHO, exported, save
 
+FILLS_FACTS = re.compile(r'insert into \S*"fct" |create table \S*"fct" as')
 KILLS = int(os.environ.get("QGATE_TEST_KILLS", "2"))
 SEED = int(os.environ.get("QGATE_TEST_SEED", "1"))
 PATIENCE_SECONDS = 300
@@ -150,7 +152,7 @@ def test_a_connection_that_the_server_ends(consumer, command):
     before = contents(consumer)
 
     def end_the_writer(sql):
-        if "insert into" in sql and '"fct" (' in sql:
+        if FILLS_FACTS.search(sql):
             holders = "select distinct pid from pg_locks where relation = 'fct'::regclass"
             assert consumer.sql(f"select pg_terminate_backend(pid, 60000) from ({holders}) h") == [(True,)]
 
@@ -197,7 +199,7 @@ def overlap(consumer, first, second):
     writing, asking = FORK.Event(), FORK.Event()
 
     def hold_on(sql):
-        if "insert into" in sql and '"fct" (' in sql and not writing.is_set():
+        if FILLS_FACTS.search(sql) and not writing.is_set():
             writing.set()
             assert asking.wait(PATIENCE_SECONDS)
             time.sleep(0.5)
