@@ -3,6 +3,7 @@
 {% macro trino__dialect(standard) %}
   {% set quoted = "coalesce(json_format(cast(a[i{}] as json)), 'null')" %}
   {% do return(dict(standard,
+    slow_work_tables=true,
     types=dict(standard.types, float='double', timestamp='timestamp(6)'),
     float_text=qgate._trino_float_text(),
     scientific=qgate._trino_scientific(),

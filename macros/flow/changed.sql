@@ -23,7 +23,7 @@
 
   {# A row that equals its fact matters after all when another version of its key came with it. And a table that
      was taken over may have a key twice, which doubles its row here. #}
-  {% set keys = qgate.work(gate, 'keys', 'select ' ~ key ~ ' as row_key, ' ~ qgate.greatest_order(gate, 'qgate_fact_ord')
+  {% set keys = qgate.work_if_cheap(gate, 'keys', 'select ' ~ key ~ ' as row_key, ' ~ qgate.greatest_order(gate, 'qgate_fact_ord')
     ~ ' as fact_ord from ' ~ differing ~ ' i where qgate_found = 1 group by 1', index='row_key') %}
   {% set of_these_keys = input ~ ' i cross join ' ~ keys ~ ' k where k.row_key = ' ~ key %}
   {% set counts = 'select count(*) as total from ' ~ keys ~ (' union select count(*) from ' ~ of_these_keys if sorted.total != size else '') %}
@@ -36,14 +36,14 @@
     ~ ' union all select ' ~ names ~ ', 1, k.fact_ord from ' ~ of_these_keys))) }}
 {% endmacro %}
 
-{# The keys that have a fact or an entry, as a work table; none if over one row in fifty has one. A sample is asked first. #}
+{# The keys that have a fact or an entry; none if over one row in fifty has one. A sample is asked first. #}
 {% macro _few_familiar_keys(gate, input, size, key) %}
   {% set familiar = ' i left join ' ~ gate.facts ~ ' f on ' ~ qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i'))
     ~ ' where ' ~ qgate._found(gate) ~ ' or ' ~ qgate._has_entry(gate, key) %}
   {% if qgate.count_rows('(select * from ' ~ input ~ ' i limit 500)' ~ familiar) * 50 > [size, 500] | min %}
     {{ return(none) }}
   {% endif %}
-  {% set keys = qgate.work(gate, 'familiar', 'select ' ~ key ~ ' as row_key from ' ~ input ~ familiar) %}
+  {% set keys = qgate.work_if_cheap(gate, 'familiar', 'select ' ~ key ~ ' as row_key from ' ~ input ~ familiar) %}
   {{ return(none if qgate.count_rows(keys) * 50 > size else keys) }}
 {% endmacro %}
 

@@ -6,7 +6,7 @@
     with compared as ({{ compared }} {{ qgate.dialect().evaluate_once }})
     {{ qgate._fated(qgate._alone('compared c'), false) }}
   {% else %}
-    {% set compared, shared = qgate.work(gate, 'compared', compared), qgate.work(gate, 'shared', lanes, index='lane') %}
+    {% set compared, shared = qgate.work(gate, 'compared', compared), qgate.work_if_cheap(gate, 'shared', lanes, index='lane') %}
     {{ qgate._fated(qgate._alone(compared ~ ' c where not exists (select 1 from ' ~ shared ~ ' s where s.lane = c.lane)'), false) }}
     union all
     {{ qgate._fated(qgate.work(gate, 'replayed', qgate.replayed_lanes(gate, compared, shared)), true) }}

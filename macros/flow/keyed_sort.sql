@@ -22,7 +22,7 @@
   {% set contested = qgate.work(gate, 'contested', qgate._contested_keys(gate, sorted, corrections), index='bucket') %}
   {% set counted = qgate.rows_of('select count(*) as total, sum(copies * (1 - troubled)) as versions from ' ~ contested)[0] %}
   {% do sorted.update(rest=sorted.changed) %}
-  {% if (counted.versions or 0) * 30 > sorted.total %}
+  {% if (counted.versions or 0) * 30 > sorted.total and not qgate.dialect().slow_work_tables %}
     {% do sorted.update(qgate.sort_versions(dict(gate, facts=sorted.found and sorted.facts), sorted, contested, repeats_found)) %}
   {% endif %}
 
@@ -55,7 +55,7 @@
       union all {{ qgate._sharing_a_value(gate, rule, sorted.changed, sorted.input_key) }}
     {% endfor %}
     {% if corrections %}
-      union all select {{ stored_bucket }}, 1, 0 from {{ qgate.work(gate, 'corrected', 'select row_key from ' ~ qgate.judged_rows(gate, corrections) ~ ' c') }} c
+      union all select {{ stored_bucket }}, 1, 0 from {{ qgate.work_if_cheap(gate, 'corrected', 'select row_key from ' ~ qgate.judged_rows(gate, corrections) ~ ' c') }} c
     {% endif %}
   ) c
   where bucket is not null group by bucket
@@ -69,7 +69,7 @@
     {% do equal.append('other.{0} = own.{0}'.format(column.quoted)) %}
   {% endfor %}
   {% set sql = qgate.dialect() %}
-  {% set own = qgate.work(gate, 'unique', 'select ' ~ key ~ ' as qgate_key, ' ~ values | join(', ') ~ ' from ' ~ changed ~ ' i') ~ ' own' %}
+  {% set own = qgate.work_if_cheap(gate, 'unique', 'select ' ~ key ~ ' as qgate_key, ' ~ values | join(', ') ~ ' from ' ~ changed ~ ' i') ~ ' own' %}
   {% set sharing = 'select ' ~ sql.bucket.format('own.qgate_key') ~ ', 1, 0 from ' ~ own ~ ' join ' %}
   {{ sharing }} (select {{ names | join(', ') }} from {{ own }} group by {{ names | join(', ') }} having count(*) > 1) other on {{ equal | join(' and ') }}
   {% if gate.facts %}

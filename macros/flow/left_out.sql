@@ -8,7 +8,7 @@
     from {{ plan.fates }} f join {{ plan.rows }} r on r.rowid = f.id
     where f.unseen = 1 and f.corrected = 0 and f.seq = {{ batch.seq }}
     {% for rows in [plan.changed and qgate.plain_rows(plan), plan.versions and qgate.unseen_versions(gate, plan)] | select %}
-      {% set unseen = qgate.work(gate, 'unseen', 'select * from ' ~ rows ~ ' u where qgate_seq = ' ~ batch.seq) %}
+      {% set unseen = qgate.work_if_cheap(gate, 'unseen', 'select * from ' ~ rows ~ ' u where qgate_seq = ' ~ batch.seq) %}
       union all
       select qgate_seq, qgate_fingerprint, row_number() over (partition by qgate_fingerprint), qgate_basis
       from {{ qgate.with_fingerprints(gate, unseen) }} p

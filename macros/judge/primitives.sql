@@ -4,6 +4,7 @@
      dynamic_types    any column can hold any value; such an engine also gives is_number and from_text
      names_keep_case  a bare name does not find a column that has capitals
      shallow_parser   few subqueries and expressions can be nested
+     slow_work_tables  making and dropping one takes seconds
      evaluate_once    ends a subquery whose expressions must not be copied into each use
      slow_subqueries  such a subquery's values are copied at each use, so a wide one is better stored, or left open
      exact            text that compares by code point, whatever its collation
@@ -28,6 +29,7 @@
     'dynamic_types': false,
     'names_keep_case': false,
     'shallow_parser': false,
+    'slow_work_tables': false,
     'max_precision': 38,
     'types': {'text': 'varchar', 'integer': 'bigint', 'decimal': 'decimal({0},{1})', 'float': 'double precision',
               'boolean': 'boolean', 'date': 'date', 'timestamp': 'timestamp'},

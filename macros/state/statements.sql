@@ -37,7 +37,12 @@
   {{ return(table) }}
 {% endmacro %}
 
-{# The same, or none if it has no rows: then no later query needs to join it. #}
+{# The same, or a subquery where working it out again is quicker than keeping it. #}
+{% macro work_if_cheap(gate, name, sql, index=none) %}
+  {{ return('(' ~ sql ~ ')' if qgate.dialect().slow_work_tables else qgate.work(gate, name, sql, index)) }}
+{% endmacro %}
+
+{# A work table, or none if it has no rows: then no later query needs to join it. #}
 {% macro work_unless_empty(gate, name, sql, index) %}
   {% set table = qgate.work(gate, name, sql, index) %}
   {{ return(table if qgate.any_rows(table) else none) }}

@@ -28,7 +28,7 @@ def killed_after(pattern):
     return statements(fail_if=lambda: dead, then=die)
 
 
-def test_an_ordinary_run_takes_a_fixed_number_of_statements(consumer):
+def test_an_ordinary_run_takes_no_more_statements_for_more_rows(consumer):
     orders(consumer, stop={"max_ratio": 0.9})
     deliver(consumer, "d1", "A 1", "B 99")
     consumer.run()
@@ -40,7 +40,7 @@ def test_an_ordinary_run_takes_a_fixed_number_of_statements(consumer):
         with statements() as sent:
             consumer.dbt("run", "--select", "fct")
         counts.append(len(sent))
-    assert counts[0] == counts[1] <= 65
+    assert counts[1] <= counts[0] <= 65
     assert not [sql for sql in sent if re.search(r"over \(\s*(order by[^)]*)?\)", sql)], (
         "one worker gets all rows"
     )

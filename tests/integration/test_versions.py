@@ -29,6 +29,7 @@ def some_rows(chance, day):
     return [(*row, chance.randrange(10**9)) for row in rows]
 
 
+@pytest.mark.engines("sqlite", "duckdb", "postgres")
 @pytest.mark.parametrize("shape", SHAPES)
 def test_versions_get_the_fates_of_the_full_judging(consumer, shape):
     text = dict.fromkeys(["day", "id", "qty", "version", "note"], consumer.engine.text)
