@@ -110,7 +110,7 @@ class Keyed(Model):
             judged.append((row, numbered, reasons, tied, self.standing(row, reasons)))
         fit = [n for row, n, *against in judged if n[1] == 1 and row in in_time and not any(against)][:1]
 
-        decisions = []
+        decisions, all_bad = [], True
         for row, numbered, reasons, tied, standing in judged:
             is_first, fits = numbered[1] == 1, numbered in fit
             is_replaced = row in newest and fit and fit[0][0] != content(row)
@@ -133,6 +133,7 @@ class Keyed(Model):
             first_fate = next(its for first, its, _ in decisions if content(first) == content(row))
             is_new = unknown or (first_fate in ("loaded", "quarantined") and fate in (first_fate, "outdated"))
             routed.add(fate, numbered, is_new, reasons)
+            all_bad &= not (row in newest and fate in ("loaded", "unchanged", "decided"))
 
         forgotten = {self.key(row) for row in newest if self.is_behind(row, seq, self.faded)}
         if not (rebuilding or self.shape.batch) and forgotten & {
@@ -140,9 +141,6 @@ class Keyed(Model):
         }:
             raise Unspecified
         since = self.clock
-        all_bad = not any(
-            row in newest and fate in ("loaded", "unchanged", "decided") for row, fate, _ in decisions
-        )
         for entry in self.open_entries() if newest else ():
             if (
                 entry not in self.opened_before

@@ -164,7 +164,11 @@ class Model:
         return rows, holding
 
     def _without(self, rows, left_out):
-        return [row for row, each in zip(rows, self.numbered(rows), strict=True) if each not in left_out]
+        kept = [row for row, each in zip(rows, self.numbered(rows), strict=True) if each not in left_out]
+        for content in {content for content, _ in left_out} & set(map(self.shape.content, kept)):
+            if len({row.version for row in rows if self.shape.content(row) == content}) > 1:
+                raise Unspecified  # They differ only in what is ignored, so either may be the one left out.
+        return kept
 
     def _routed_batches(self):
         """Each batch that has gone in, with those of its rows that the source still has."""
