@@ -60,18 +60,15 @@
   {% set has_entry, found, order = qgate._has_entry(gate, key), qgate._found(gate), gate.order_column %}
   {% set doubt = 2 if qgate.out_of_order(gate, batches) or qgate.order_is_ignored(gate) else 0 if not order
     else 'case ' ~ qgate.value(order, 'i.' ~ order.quoted) ~ ' < f.' ~ order.quoted ~ ' when false then 0 when true then 1 else 2 end' %}
+  {% set same = [found] %}
+  {% for column in (gate.content + [order]) | select | unique(attribute='index') if column.optional or not column.in_key %}
+    {% set own = 'i.' ~ column.quoted %}
+    {% do same.append(own ~ ' is null' if column.name == '_malformed' else qgate.surely_same(column, own, 'f.' ~ column.quoted)) %}
+  {% endfor %}
   select i.*, case when {{ found }} then 1 else 0 end as qgate_found,
     {{ 'f.' ~ order.quoted if order else 'cast(null as bigint)' }} as qgate_fact_ord,
     case when {{ has_entry }} then 2 when not {{ found }} then 0 else {{ doubt }} end as qgate_doubt
   from {{ input }} i
   left join {{ gate.facts }} f on {{ qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i')) }}
-  where case when {{ found }}
-    {%- for column in (gate.content + [order]) | select | unique(attribute='index') %}
-      {%- set own = 'i.' ~ column.quoted %}
-      {%- if column.name == '_malformed' %} and {{ own }} is null
-      {%- elif column.optional or not column.in_key %}
-      and {{ qgate.surely_same(column, own, 'f.' ~ column.quoted) }}
-      {%- endif %}
-    {%- endfor %}
-    then {{ has_entry }} else true end
+  where case when {{ qgate.all_of(same) }} then {{ has_entry }} else true end
 {% endmacro %}

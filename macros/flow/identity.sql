@@ -39,20 +39,20 @@
 
 {# Whether the fact table has the judged row `alias` as it is. #}
 {% macro fact_has_row(gate, alias) %}
-  {%- set sql = qgate.dialect() %}
-  {%- if not gate.facts %}(1 = 0){% else -%}
-    exists (select 1 from {{ gate.facts }} f
-      where {{ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, alias ~ '.v')) }}
-      {%- for column in gate.content if column.optional or not column.in_key %}
-        {%- set value, stored = alias ~ '.v' ~ column.index, 'f.' ~ column.quoted %}
-        {%- if column.name == '_malformed' %} and {{ value }} is null
-        {%- elif column.kind in ('text', 'other') %} and {{ qgate.same_values(column, value, stored) }}
-        {%- else %} and ({{ stored }} = {{ value }} or {{ stored }} is null and {{ value }} is null
-          and not {{ qgate._present(dict(column, source_type=sql.raw_type), alias ~ '.r' ~ column.index, sql) }})
-        {%- endif %}
-      {%- endfor %})
-  {%- endif %}
-{%- endmacro %}
+  {% if not gate.facts %}
+    {{ return('(1 = 0)') }}
+  {% endif %}
+  {% set sql, same = qgate.dialect(), [] %}
+  {% for column in gate.content if column.optional or not column.in_key %}
+    {% set value, stored = alias ~ '.v' ~ column.index, 'f.' ~ column.quoted %}
+    {% do same.append(value ~ ' is null' if column.name == '_malformed'
+      else qgate.same_values(column, value, stored) if column.kind in ('text', 'other')
+      else '({0} = {1} or {0} is null and {1} is null and not {2})'.format(
+        stored, value, qgate._present(dict(column, source_type=sql.raw_type), alias ~ '.r' ~ column.index, sql))) %}
+  {% endfor %}
+  {{ return('exists (select 1 from ' ~ gate.facts ~ ' f where '
+    ~ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, alias ~ '.v')) ~ '\n    and ' ~ qgate.all_of(same) ~ ')') }}
+{% endmacro %}
 
 {% macro has_reason(reasons, name) -%}
   {{ qgate.position_of(qgate.literal(',' ~ name ~ ','), "',' || " ~ reasons ~ " || ','") }} > 0

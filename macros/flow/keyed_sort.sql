@@ -90,9 +90,11 @@
    where {{ plan.input_key }} is not null and not exists (select 1 from {{ plan.rows }} d where d.row_key = {{ plan.input_key }}))
 {%- endmacro %}
 
+{# An update may join by a row's key before it has left out the doubtful rows, so that key is converted in full. #}
 {% macro post_plain_rows(gate, plan) %}
   {% set rows -%}
-    (select {% for column in gate.fact_columns %}{{ qgate.sure_value(column, 'p.' ~ column.quoted) }} as v{{ column.index }}, {% endfor -%}
+    (select {% for column in gate.fact_columns -%}
+       {{ (qgate.value if column.in_key and plan.found else qgate.sure_value)(column, 'p.' ~ column.quoted) }} as v{{ column.index }}, {% endfor -%}
        {{ 'p.qgate_found' if plan.found else '0' }} as found
      from {{ qgate.plain_rows(plan) }} p)
   {%- endset %}

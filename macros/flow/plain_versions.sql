@@ -53,17 +53,17 @@
     end as fate,
     (1 - max(behind)) * (1 - min(repeats)) as unseen
   from (
-    select l.id, x.row_key, x.seq, {{ 'x.' ~ ord if ord else 'cast(null as bigint)' }} as ord,
-      {{ 'case when l.soonest <= x.seq then 0 else x.sure end' if ord and not in_content else 'x.sure' }} as plain,
-      case when y.seq = x.seq then 1 else 0 end as tied,
-      case when l.soonest < x.seq {{ 'or x.' ~ ord ~ ' < x.fact_ord' if ord and gate.facts }} then 1 else 0 end as behind,
-      case when l.soonest <= x.seq then 0 else 1 end as head,
+    select l.id, own_row.row_key, own_row.seq, {{ 'own_row.' ~ ord if ord else 'cast(null as bigint)' }} as ord,
+      {{ 'case when l.soonest <= own_row.seq then 0 else own_row.sure end' if ord and not in_content else 'own_row.sure' }} as plain,
+      case when y.seq = own_row.seq then 1 else 0 end as tied,
+      case when l.soonest < own_row.seq {{ 'or own_row.' ~ ord ~ ' < own_row.fact_ord' if ord and gate.facts }} then 1 else 0 end as behind,
+      case when l.soonest <= own_row.seq then 0 else 1 end as head,
       case
         when y.seq is not null then case when {{ qgate._same_content(gate, 'y') }} then 1 else 0 end
         {% if gate.facts %}
-        when x.found = 1 {{ 'and x.fact_ord = x.' ~ ord if ord }} and exists (
+        when own_row.found = 1 {{ 'and own_row.fact_ord = own_row.' ~ ord if ord }} and exists (
           select 1 from {{ gate.facts }} f
-          where {{ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, 'x.v')) }} and {{ qgate._same_content(gate, 'f') }}) then 1
+          where {{ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, 'own_row.v')) }} and {{ qgate._same_content(gate, 'f') }}) then 1
         {% endif %}
         else 0
       end as repeats
@@ -73,24 +73,26 @@
         {% else %} lag(seq) over ({{ newest_first }}) {% endif %} as soonest
       from {{ values }}
     ) l
-    join {{ values }} x on x.rowid = l.id
-    left join {{ values }} y on y.rowid = l.previous {{ 'and y.{0} = x.{0}'.format(ord) if in_content }}
+    join {{ values }} own_row on own_row.rowid = l.id
+    left join {{ values }} y on y.rowid = l.previous {{ 'and y.{0} = own_row.{0}'.format(ord) if in_content }}
     {{ qgate.dialect().evaluate_once }}
   ) compared
   group by row_key, seq, ord
 {% endmacro %}
 
-{# Whether `x` equals the fact `f`, or has the fingerprint of the version `y`, for which 0 is not -0. #}
-{% macro _same_content(gate, other) -%}
-  true
-  {%- for column in gate.content if column in gate.fact_columns and (column.optional or not column.in_key) %}
-    {%- set own, theirs = 'x.v' ~ column.index, 'f.' ~ column.quoted if other == 'f' else 'y.v' ~ column.index %}
-    {%- if other == 'y' and not column.declared and (column.kind == 'float' or qgate.dialect().dynamic_types) %}
-      {%- set column, own, theirs = dict(column, kind='text', fact_type='text'), qgate.canonical(column, own), qgate.canonical(column, theirs) %}
-    {%- endif %}
-    and {{ qgate.same_values(column, own, theirs) }}
-  {%- endfor %}
-{%- endmacro %}
+{# Whether `own_row` equals the fact `f`, or has the fingerprint of the version `y`, for which 0 is not -0. #}
+{% macro _same_content(gate, other) %}
+  {% set same = [] %}
+  {% for column in gate.content if column in gate.fact_columns and (column.optional or not column.in_key) %}
+    {% set own, theirs = 'own_row.v' ~ column.index, 'f.' ~ column.quoted if other == 'f' else 'y.v' ~ column.index %}
+    {% if other == 'y' and not column.declared and (column.kind == 'float' or qgate.dialect().dynamic_types) %}
+      {% do same.append(qgate.same_values({'kind': 'text', 'fact_type': 'text'}, qgate.canonical(column, own), qgate.canonical(column, theirs))) %}
+    {% else %}
+      {% do same.append(qgate.same_values(column, own, theirs)) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(qgate.all_of(same)) }}
+{% endmacro %}
 
 {% macro post_versions(gate, plan) %}
   {{ return(qgate.post_found_or_new(gate, plan,

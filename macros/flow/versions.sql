@@ -6,7 +6,8 @@
 {%- endmacro %}
 
 {% macro greatest_order(gate, ord, window=none) %}
-  {% set unusual = gate.order_column and gate.order_column.kind in ('boolean', 'other') %}
+  {% set order = gate.order_column %}
+  {% set unusual = order and order.kind in ('boolean', 'other') and not order.fact_type.endswith('[]') %}
   {{ return((qgate.dialect().any_max if unusual else 'max({0}){1}').format(ord, ' over (' ~ window ~ ')' if window else '')) }}
 {% endmacro %}
 

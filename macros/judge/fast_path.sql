@@ -33,8 +33,8 @@
 
 {# Only CASE makes sure that a value is tested before it is cast. #}
 {% macro _guarded(guards, tests) %}
-  {% set rest = 'case when ' ~ tests | join('\n    and ') ~ ' then true else false end' if tests else 'true' %}
-  {% do return('case when ' ~ guards | join('\n    and ') ~ '\n  then ' ~ rest ~ ' else false end' if guards else rest) %}
+  {% set rest = 'case when ' ~ qgate.all_of(tests) ~ ' then true else false end' if tests else 'true' %}
+  {% do return('case when ' ~ qgate.all_of(guards) ~ '\n  then ' ~ rest ~ ' else false end' if guards else rest) %}
 {% endmacro %}
 
 

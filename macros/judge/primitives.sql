@@ -9,7 +9,7 @@
      slow_subqueries  such a subquery's values are copied at each use, so a wide one is better stored, or left open
      exact            text that compares by code point, whatever its collation
      same, equal      null-safe equality: the first for joins, the second for filters
-     any_max          MAX of {0}, over the window {1} if there is one, for any type that can be sorted
+     any_max          MAX of {0}, over the window {1} if there is one, for any type that can be sorted but an array
      found_in         whether column {1} of table {2} has {0}; NULL stands for false
      as_key           a key's text, made to compare as it will once it is stored
      bucket           a value that equal texts share, and that is quicker to group by

@@ -27,6 +27,12 @@
 {# Null-safe equality that can hash-join. #}
 {% macro same(a, b) %}{% do return(qgate.dialect().same.format(a, b)) %}{% endmacro %}
 
+{# Conditions joined by AND. Grouping them keeps a wide row inside the engines' limits on depth. #}
+{% macro all_of(conditions) %}
+  {% set groups = conditions | batch(100) | map('join', '\n    and ') | list or ['true'] %}
+  {% do return(groups[0] if groups | length == 1 else '(' ~ groups | join(') and (') ~ ')') %}
+{% endmacro %}
+
 {# From 1; 0 if absent. #}
 {% macro position_of(needle, haystack) %}{% do return(qgate.dialect().position.format(needle, haystack)) %}{% endmacro %}
 

@@ -183,3 +183,13 @@ def test_a_few_known_keys_among_new_ones_get_their_own_fates(consumer):
     assert facts(consumer)[:5] == ["A 1", "B 2", "C 1", "E 2", "N0 2"]
     assert fates(consumer)[1][2] == {"unchanged": 1, "seen_again": 1, "outdated": 22, "loaded": 302}
     assert (entries(consumer), entries(consumer, "superseded")) == (["D 99 qty_range"], ["E 99 qty_range"])
+
+
+def test_a_key_part_that_does_not_convert_is_held_beside_updates(consumer):
+    orders(consumer, key=["id", "version"])
+    deliver(consumer, "d1", *(f"K{number} 1" for number in range(5)))
+    consumer.run()
+    deliver(consumer, "d2", "K1 2 x", "K2 2", "K3 2")
+    consumer.run()
+    assert facts(consumer) == ["K0 1", "K1 1", "K2 2", "K3 2", "K4 1"]
+    assert entries(consumer) == ["K1 2 version_type"]

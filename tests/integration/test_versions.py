@@ -120,11 +120,34 @@ def test_zero_and_minus_zero_are_different_rows(consumer):
 
 
 @pytest.mark.engines("postgres")
-@pytest.mark.parametrize("kind", ["uuid", "bytea"])
-def test_an_order_of_a_type_that_has_no_max(consumer, kind):
+@pytest.mark.parametrize(("kind", "form"), [("uuid", "{:032}"), ("bytea", "{}"), ("integer[]", "{{{}}}")])
+def test_an_order_of_an_unusual_type(consumer, kind, form):
     consumer.source("orders", {"day": "text", "id": "text", "qty": "text", "version": kind})
     orders(consumer, create=False, order_by="version", columns={"qty": "integer"})
     for day, rows in enumerate((["A 1 2", "B 99 2"], ["A 2 3", "B 1 1", "C 99 1", "C 1 2"], ["A 3 1"])):
-        deliver(consumer, str(day), *(row + "0" * 31 for row in rows))
+        deliver(consumer, str(day), *(row[:-1] + form.format(int(row[-1])) for row in rows))
         consumer.run()
     assert (facts(consumer), entries(consumer)) == (["A 2", "C 1"], ["B 99 qty_range"])
+
+
+def two_days_of_versions(consumer):
+    for day, qty in (("d1", 1), ("d2", 3)):
+        deliver(consumer, day, f"A {qty} {qty}", f"A {qty + 1} {qty + 1}", f"B 99 {qty}", "C 1 1")
+        consumer.run()
+    assert (facts(consumer), entries(consumer)) == (["A 4", "C 1"], ["B 99 qty_range"])
+
+
+@pytest.mark.engines("sqlite")
+def test_six_hundred_columns(consumer):
+    orders(consumer, order_by="version")
+    more = ", ".join(f"id as copy_{number}" for number in range(600))
+    consumer.gate("fct", "orders", f"*, {more}", **consumer.gates["fct"])
+    two_days_of_versions(consumer)
+
+
+@pytest.mark.engines("duckdb")
+def test_structs_named_x_and_y(consumer):
+    orders(consumer, order_by="version")
+    more = "struct_pack(part := id) as x, struct_pack(part := id) as y"
+    consumer.gate("fct", "orders", f"*, {more}", **consumer.gates["fct"])
+    two_days_of_versions(consumer)
