@@ -80,7 +80,7 @@
 {% macro overruled_entries(gate, restored) %}
   {% set sql %}
     select e.entry_id from {{ restored }} p join {{ gate.state.entries }} e on e.row_key = p.row_key and e.entry_id <> p.entry_id
-    where e.is_open + 0 = 1 and (e.broken = 0 or p.own_broken = 1 and e.seq <= p.own_seq)
+    where {{ qgate.unplanned('e.is_open = 1') }} and (e.broken = 0 or p.own_broken = 1 and e.seq <= p.own_seq)
   {% endset %}
   {{ return(qgate.work_unless_empty(gate, 'overruled', sql, 'entry_id')) }}
 {% endmacro %}

@@ -44,7 +44,7 @@
 {% macro _has_rival(gate) -%}
   {%- set theirs, own = qgate.stored_ord(gate, 'n.ord'), qgate.stored_ord(gate, 'j.own_ord') -%}
   exists (select 1 from {{ gate.state.entries }} n
-    where n.row_key = j.own_key and n.is_open + 0 = 1 and n.broken = 0 and n.entry_id <> j.entry_id
+    where n.row_key = j.own_key and {{ qgate.unplanned('n.is_open = 1 and n.broken = 0') }} and n.entry_id <> j.entry_id
       and case when {{ theirs }} <> {{ own }} then {{ theirs }} > {{ own }} else n.seq >= j.own_seq end)
 {%- endmacro %}
 

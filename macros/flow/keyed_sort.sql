@@ -73,9 +73,10 @@
   {% set sharing = 'select ' ~ sql.bucket.format('own.qgate_key') ~ ', 1, 0 from ' ~ own ~ ' join ' %}
   {{ sharing }} (select {{ names | join(', ') }} from {{ own }} group by {{ names | join(', ') }} having count(*) > 1) other on {{ equal | join(' and ') }}
   {% if gate.facts %}
-    {% set their_key = [] %}
+    {% set their_key, shared = [], [] %}
+    {% for name in names %}{% do shared.append('{0} in (select {0} from {1})'.format(name, own)) %}{% endfor %}
     {% for column in gate.key_columns %}{% do their_key.append('other.' ~ column.quoted) %}{% endfor %}
-    union all {{ sharing }} {{ gate.facts }} other on {{ equal | join(' and ') }}
+    union all {{ sharing }} (select * from {{ gate.facts }} f where {{ shared | join(' and ') }} {{ sql.evaluate_once }}) other on {{ equal | join(' and ') }}
     where not coalesce({{ sql.exact.format('own.qgate_key') }} = {{ qgate.key_text(gate, their_key) }}, false)
   {% endif %}
 {% endmacro %}

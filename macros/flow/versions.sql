@@ -21,7 +21,7 @@
   {% set sql %}
     select row_key, {{ qgate.greatest_order(gate, qgate.stored_ord(gate, 'ord')) }} as ord, seq, take
     from {{ gate.state.entries }} e
-    where {{ of_these_keys }} and broken = 0
+    where {{ of_these_keys }} and {{ qgate.unplanned('broken = 0') }}
     group by row_key, seq, take, ord is null
     {% if gate.facts %}
       union all
@@ -100,7 +100,7 @@
     select e.entry_id, e.row_key, e.since
     from (select entry_id, row_key, since, seq, {{ qgate.stored_ord(gate, 'ord') }} as ord
           from {{ gate.state.entries }} e
-          where row_key in (select row_key from {{ plan.fates }}) and is_open + 0 = 1 and broken = 0
+          where row_key in (select row_key from {{ plan.fates }}) and {{ qgate.unplanned('is_open = 1 and broken = 0') }}
             {# A rebuild brings no new version, so it closes only entries of its own. #}
             {% if gate.settled_take %} and take > {{ gate.settled_take }} {% endif %}) e
     {# Thousands of rows can share a key, and must not each meet each of its entries. #}

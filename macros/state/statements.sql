@@ -24,6 +24,9 @@
   {{ return(qgate.rows_of('select 1 as found from ' ~ rows ~ ' limit 1') | length > 0) }}
 {% endmacro %}
 
+{# A condition that no planner takes for selective: it would pick the wrong index, or expect one row and join by nested loops. #}
+{% macro unplanned(condition) %}{{ return('case when ' ~ condition ~ ' then true else false end') }}{% endmacro %}
+
 {% macro count_rows(rows) %}
   {{ return(qgate.rows_of('select count(*) as total from ' ~ rows)[0].total | int) }}
 {% endmacro %}

@@ -55,6 +55,35 @@ def scans_for_each_row(node, repeated=False):
         yield from scans_for_each_row(child, repeated or is_subquery)
 
 
+def scans_in_loops(node, repeated=False):
+    """The tables that a PostgreSQL plan reads whole for each row of another."""
+    if repeated and node["Node Type"] == "Seq Scan":
+        yield node["Relation Name"]
+    for child in node.get("Plans", []):
+        is_inner = node["Node Type"] == "Nested Loop" and child["Parent Relationship"] == "Inner"
+        yield from scans_in_loops(child, is_inner)
+
+
+@pytest.mark.engines("postgres")
+def test_postgres_without_statistics_does_not_read_a_batch_for_each_entry(consumer):
+    orders(consumer, order_by="version", stop={"max_ratio": 1})
+    deliver(consumer, "d1", *(f"A{number} 99 1" for number in range(300)))
+    consumer.run()
+    deliver(consumer, "d2", *(f"B{number} 99 1" for number in range(3000)))
+    plans = []
+
+    def explain(connection, statement):
+        if "create unlogged table" in statement:
+            with connection.cursor() as cursor:
+                cursor.execute(f"explain (format json) {statement}")
+                plans.append(cursor.fetchone()[0][0]["Plan"])
+
+    with statements(before=explain):
+        consumer.run()
+    assert plans
+    assert [table for plan in plans for table in scans_in_loops(plan) if table.startswith("qgate_")] == []
+
+
 @pytest.mark.engines("postgres")
 def test_postgres_has_an_index_for_each_lookup(consumer):
     orders(consumer, order_by="version")
