@@ -193,3 +193,12 @@ def test_a_key_part_that_does_not_convert_is_held_beside_updates(consumer):
     consumer.run()
     assert facts(consumer) == ["K0 1", "K1 1", "K2 2", "K3 2", "K4 1"]
     assert entries(consumer) == ["K1 2 version_type"]
+
+
+def test_a_unique_pair_with_a_missing_part_repeats_no_fact(consumer):
+    orders(consumer, rules=[{"name": "one_pair", "columns": ["qty", "version"], "type": "unique"}])
+    deliver(consumer, "d1", "A 1 1", "B 1", "C 2 2")
+    consumer.run()
+    deliver(consumer, "d2", "D 1 1", "E 1", "E 1", "F 1 2")
+    consumer.run()
+    assert (facts(consumer), entries(consumer)) == (["A 1", "B 1", "C 2", "E 1", "F 1"], ["D 1 one_pair"])
