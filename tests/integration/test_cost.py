@@ -1,5 +1,7 @@
 """Work grows with the rows, not with their square. Steps and plans are read here, never a clock."""
 
+import contextlib
+
 import pytest
 from support.orders import UNIQUE_QTY, deliver, orders
 from support.sabotage import statements
@@ -45,6 +47,22 @@ def test_a_unique_rule_only_glances_at_facts_that_share_no_value(consumer):
     assert steps_of(consumer.run) < load / 3
 
 
+@contextlib.contextmanager
+def explained(settings=""):
+    """Yields PostgreSQL's plan for each work table."""
+    plans = []
+
+    def explain(connection, statement):
+        if "create unlogged table" in statement:
+            with connection.cursor() as cursor:
+                cursor.execute(f"{settings} explain (verbose, format json) {statement}")
+                plans.append(cursor.fetchone()[0][0]["Plan"])
+
+    with statements(before=explain):
+        yield plans
+    assert plans
+
+
 def scans_for_each_row(node, repeated=False):
     """The tables that a PostgreSQL plan reads whole in a subquery that it cannot hash."""
     if repeated and node["Node Type"] == "Seq Scan":
@@ -70,17 +88,8 @@ def test_postgres_without_statistics_does_not_read_a_batch_for_each_entry(consum
     deliver(consumer, "d1", *(f"A{number} 99 1" for number in range(300)))
     consumer.run()
     deliver(consumer, "d2", *(f"B{number} 99 1" for number in range(3000)))
-    plans = []
-
-    def explain(connection, statement):
-        if "create unlogged table" in statement:
-            with connection.cursor() as cursor:
-                cursor.execute(f"explain (format json) {statement}")
-                plans.append(cursor.fetchone()[0][0]["Plan"])
-
-    with statements(before=explain):
+    with explained() as plans:
         consumer.run()
-    assert plans
     assert [table for plan in plans for table in scans_in_loops(plan) if table.startswith("qgate_")] == []
 
 
@@ -90,16 +99,7 @@ def test_postgres_has_an_index_for_each_lookup(consumer):
     deliver(consumer, "d1", "A 1 5", "B 1 5")
     consumer.sql("create table fct as select * from orders")
     deliver(consumer, "d2", "A 99 1", "B 2 5", "B 3 6")
-    plans = []
-
-    def explain(connection, statement):
-        if "create unlogged table" in statement:
-            with connection.cursor() as cursor:
-                cursor.execute(f"set local enable_seqscan = off; explain (verbose, format json) {statement}")
-                plans.append(cursor.fetchone()[0][0]["Plan"])
-
-    with statements(before=explain):
+    with explained("set local enable_seqscan = off;") as plans:
         consumer.run()
         consumer.run("--full-refresh")
-    assert plans
     assert [table for plan in plans for table in scans_for_each_row(plan)] == []
