@@ -12,7 +12,6 @@
     float_text='cast({0} as text)',
     exact='({0} collate "C")',
     same='(array[{0}] = array[{1}])',
-    any_max='(max(array[{0}]) filter (where {0} is not null){1})[1]',
     found_in='exists (select 1 from {2} found where found.{1} = {0})',
     bucket='hashtextextended({0}, 0)',
     in_order_of='order by {0}',
@@ -122,6 +121,15 @@
                  '(select cast(n as ' ~ type ~ ') from (select ' ~ strict ~ ' as n offset 0) as wide where ' ~ fits ~ ')' %}
   {% if fits and column.kind == 'integer' %}{% set own = '^-?[0-9]{1,' ~ (4 if type == 'smallint' else 9) ~ '}$' %}{% endif %}
   {% do return('case when ' ~ qgate.matches(text, {'re2': own}) ~ ' then ' ~ cast ~ ' else ' ~ value ~ ' end' if own else value) %}
+{% endmacro %}
+
+
+{# Types such as uuid have no MAX, but every array has. #}
+{% macro postgres__max_of(data_type, expr, over) %}
+  {% if qgate.kind_of(data_type) not in ('boolean', 'other') or data_type.endswith('[]') %}
+    {% do return(qgate.default__max_of(data_type, expr, over)) %}
+  {% endif %}
+  {% do return('(max(array[{0}]) filter (where {0} is not null){1})[1]'.format(expr, over)) %}
 {% endmacro %}
 
 

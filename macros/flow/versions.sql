@@ -6,9 +6,7 @@
 {%- endmacro %}
 
 {% macro greatest_order(gate, ord, window=none) %}
-  {% set order = gate.order_column %}
-  {% set unusual = order and order.kind in ('boolean', 'other') and not order.fact_type.endswith('[]') %}
-  {{ return((qgate.dialect().any_max if unusual else 'max({0}){1}').format(ord, ' over (' ~ window ~ ')' if window else '')) }}
+  {{ return(qgate.max_of(gate.order_column.fact_type if gate.order_column else 'bigint', ord, ' over (' ~ window ~ ')' if window else '')) }}
 {% endmacro %}
 
 {# The versions on record for the keys of `rows`, as a work table; none when no version could be the newer. #}

@@ -9,7 +9,6 @@
      slow_subqueries  such a subquery's values are copied at each use, so a wide one is better stored, or left open
      exact            text that compares by code point, whatever its collation
      same, equal      null-safe equality: the first for joins, the second for filters
-     any_max          MAX of {0}, over the window {1} if there is one, for any type that can be sorted but an array
      found_in         whether column {1} of table {2} has {0}; NULL stands for false
      as_key           a key's text, made to compare as it will once it is stored
      bucket           a value that equal texts share, and that is quicker to group by
@@ -47,7 +46,6 @@
     'position': 'strpos({1}, {0})',
     'same': '({0} is not distinct from {1})',
     'equal': '({0} is not distinct from {1})',
-    'any_max': 'max({0}){1}',
     'found_in': '{0} in (select {1} from {2})',
     'as_key': '{0}',
     'bucket': '{0}',
@@ -144,6 +142,12 @@
   {% endfor %}
   {% do return(qgate._concat(parts, sql)) %}
 {% endmacro %}
+
+
+{# MAX of a value of any type that can be sorted. `over` is its OVER clause, or empty. #}
+{% macro max_of(data_type, expr, over) %}{% do return(adapter.dispatch('max_of', 'qgate')(data_type, expr, over)) %}{% endmacro %}
+
+{% macro default__max_of(data_type, expr, over) %}{% do return('max(' ~ expr ~ ')' ~ over) %}{% endmacro %}
 
 
 {# SQL that a user wrote, made safe to place inside ours. #}
