@@ -1,6 +1,6 @@
 {# DuckDB's primitives, values first. #}
 
-{% macro duckdb__dialect(standard) %}
+{% macro duckdb__qgate_dialect(standard) %}
   {% do return(dict(standard,
     types=dict(standard.types, float='double'),
     float_text="regexp_replace(cast({0} as varchar), '[.]0$', '')",
@@ -12,15 +12,15 @@
 
 
 {# GLOB is over twice as quick, but reads bytes and has a syntax of its own, so it gets only plain ASCII of one length. #}
-{% macro duckdb__matches(text, pattern) %}
+{% macro duckdb__qgate_matches(text, pattern) %}
   {% set glob = pattern.globs[0] if 'shape' in pattern and 'globs' in pattern else '[' %}
   {% do return('(' ~ text ~ ' collate "binary" glob ' ~ qgate.literal(glob) ~ ')' if modules.re.fullmatch('([^[]|\\[(\\w(-\\w)?)+])+', glob)
-               else qgate.default__matches(text, pattern)) %}
+               else qgate.default__qgate_matches(text, pattern)) %}
 {% endmacro %}
 
 
 {# RE2 prefers the first alternative to the longest. Searching the reversed text finds the furthest end. #}
-{% macro duckdb__match_span(text, pattern) %}
+{% macro duckdb__qgate_match_span(text, pattern) %}
   {% set start = '(length({0}) - length(regexp_extract({0}, {1})))'.format(text, qgate.literal('(?:' ~ pattern.re2 ~ ')(?s:.*)')) %}
   {% set reach = "length(regexp_extract(array_to_string(list_reverse(regexp_extract_all({0}, '(?s).')), ''), {1}))" %}
   {% do return([start, 'case when ' ~ start ~ ' = 0 then ' ~ reach.format(text, qgate.literal(pattern.re2_reversed ~ '$'))
@@ -28,7 +28,7 @@
 {% endmacro %}
 
 
-{% macro duckdb__to_time(text, kind, zoned) %}
+{% macro duckdb__qgate_to_time(text, kind, zoned) %}
   {% if zoned %}
     {# The cast needs seconds before an offset, and takes the session's zone where there is no offset. #}
     {% set text = "regexp_replace(regexp_replace(regexp_replace(" ~ text ~ ", '^[0-9-]+$', '\\0 00:00'),"
@@ -41,7 +41,7 @@
 {% endmacro %}
 
 
-{% macro duckdb__plain(reading, expr, is_text) %}
+{% macro duckdb__qgate_plain(reading, expr, is_text) %}
   {% set kind = reading.kind %}
   {% set type = 'decimal({precision},{scale})'.format(**reading) if kind == 'decimal' else {'integer': 'bigint', 'float': 'double'}.get(kind, kind) %}
   {% set value = 'try_cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
@@ -65,14 +65,14 @@
 {# Storage. #}
 
 {# A DuckDB file admits one writing process, and dbt runs a model once within it. #}
-{% macro duckdb__lock(gate, shared) %}{% endmacro %}
+{% macro duckdb__qgate_lock(gate, shared) %}{% endmacro %}
 
-{% macro duckdb__takes_scripts() %}{{ return(true) }}{% endmacro %}
+{% macro duckdb__qgate_takes_scripts() %}{{ return(true) }}{% endmacro %}
 
-{% macro duckdb__with_rowid(sql) %}{{ return(sql) }}{% endmacro %}
+{% macro duckdb__qgate_with_rowid(sql) %}{{ return(sql) }}{% endmacro %}
 
 {# A join would unpack every column of every fact. Finding a few facts by their keys first reads only those. #}
-{% macro duckdb__narrowed(gate, rows, count, condition) %}
+{% macro duckdb__qgate_narrowed(gate, rows, count, condition) %}
   {% if 'rowid' in gate.named or qgate.count_rows(gate.facts) < 20 * count %}
     {{ return(gate.facts) }}
   {% endif %}
@@ -80,7 +80,7 @@
     ~ rows ~ ' on ' ~ condition ~ ')')) }}
 {% endmacro %}
 
-{% macro duckdb__describe(sql) %}
+{% macro duckdb__qgate_describe(sql) %}
   {% set columns = [] %}
   {% for row in qgate.rows_of('describe select * from (\n' ~ sql ~ '\n) m') %}
     {% do columns.append({'name': row.column_name, 'data_type': row.column_type}) %}
@@ -91,11 +91,11 @@
 
 {# The queue, erasing and reports. #}
 
-{% macro duckdb__scrub(relations) %}
+{% macro duckdb__qgate_scrub(relations) %}
   {% for database in relations | map(attribute='database') | unique %}
     {% do adapter.execute('checkpoint ' ~ qgate.quote(database)) %}
   {% endfor %}
 {% endmacro %}
 
 {# A second creator fails instead of waiting, so a gate's first run heeds the claim too. #}
-{% macro duckdb__lock_creation(gate) %}{% do qgate.claim_creation(gate) %}{% endmacro %}
+{% macro duckdb__qgate_lock_creation(gate) %}{% do qgate.claim_creation(gate) %}{% endmacro %}

@@ -1,7 +1,7 @@
 {# PostgreSQL's primitives, values first. It has no try_cast, so a pattern stands guard before every cast.
    Under the "C" collation, comparisons are by byte and \y knows only ASCII words, as in RE2. #}
 
-{% macro postgres__dialect(standard) %}
+{% macro postgres__qgate_dialect(standard) %}
   {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from unnest. #}
   {% do return(dict(standard,
     types=dict(standard.types, text='text', decimal='numeric({0},{1})'),
@@ -31,7 +31,7 @@
 {% endmacro %}
 
 
-{% macro postgres__matches(text, pattern) %}
+{% macro postgres__qgate_matches(text, pattern) %}
   {% if 'shape' not in pattern %}
     {% do return('(' ~ text ~ ' collate "C" ~ ' ~ qgate.literal(pattern.get('postgres', pattern.re2)) ~ ')') %}
   {% endif %}
@@ -45,14 +45,14 @@
 
 
 {# Asked where a match starts, PostgreSQL tries each position in turn. One pass over the reversed text does not. #}
-{% macro postgres__match_span(text, pattern) %}
+{% macro postgres__qgate_match_span(text, pattern) %}
   {% set start = '(length({0}) + 1 - regexp_instr(reverse({0}) collate "C", {1}, 1, 1, 1))'.format(text, qgate.literal(pattern.postgres_reversed)) %}
   {% do return([start, '(regexp_instr({0} collate "C", {1}, {2} + 1, 1, 1) - 1)'.format(
                 text, qgate.literal(pattern.get('postgres', pattern.re2)), start)]) %}
 {% endmacro %}
 
 
-{% macro postgres__to_time(text, kind, zoned) %}
+{% macro postgres__qgate_to_time(text, kind, zoned) %}
   {% set real_day = '^(?:[0-9]{4}-' ~ qgate._postgres_month_and_day('0?')
                     ~ '|(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-0?2-29)(?:$|[ T])' %}
   {% set utc = "cast(iso as timestamptz) at time zone 'UTC'" %}
@@ -63,7 +63,7 @@
 
 
 {# A counted repeat makes a regular expression slow to start, so lengths are tested apart. #}
-{% macro postgres__plain(reading, expr, is_text) %}
+{% macro postgres__qgate_plain(reading, expr, is_text) %}
   {% set scale = reading.get('scale', 0) %}
   {% set whole = reading.get('precision', 18) - scale %}
   {% set day = qgate._postgres_month_and_day('0') %}
@@ -103,7 +103,7 @@
 
 
 {# Values that only PostgreSQL's own types can hold come back by their own spelling; a narrow type gets a range test. #}
-{% macro postgres__from_raw(column, text, strict) %}
+{% macro postgres__qgate_from_raw(column, text, strict) %}
   {% set type = column.fact_type | lower %}
   {% set cast = 'cast(' ~ text ~ ' as ' ~ column.fact_type ~ ')' %}
   {% if not strict %}
@@ -125,9 +125,9 @@
 
 
 {# Types such as uuid have no MAX, but every array has. #}
-{% macro postgres__max_of(data_type, expr, over) %}
+{% macro postgres__qgate_max_of(data_type, expr, over) %}
   {% if qgate.kind_of(data_type) not in ('boolean', 'other') or data_type.endswith('[]') %}
-    {% do return(qgate.default__max_of(data_type, expr, over)) %}
+    {% do return(qgate.default__qgate_max_of(data_type, expr, over)) %}
   {% endif %}
   {% do return('(max(array[{0}]) filter (where {0} is not null){1})[1]'.format(expr, over)) %}
 {% endmacro %}
@@ -137,7 +137,7 @@
 
 {# LOCK takes no snapshot, so a transaction that waited sees what the other one wrote, and then one state of the source.
    A hash table that workers share could outgrow a container's 64 MB of shared memory. #}
-{% macro postgres__lock(gate, shared) %}
+{% macro postgres__qgate_lock(gate, shared) %}
   {% do adapter.execute(
     'commit; begin isolation level ' ~ ('read committed' if shared else 'repeatable read')
     ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode'
@@ -145,13 +145,13 @@
     ~ "; set local maintenance_work_mem = '128MB'; set local parallel_tuple_cost = 0.001; set local enable_parallel_hash = off", auto_begin=true) %}
 {% endmacro %}
 
-{% macro postgres__takes_scripts() %}{{ return(true) }}{% endmacro %}
+{% macro postgres__qgate_takes_scripts() %}{{ return(true) }}{% endmacro %}
 
-{% macro postgres__lock_creation(gate) %}
+{% macro postgres__qgate_lock_creation(gate) %}
   {% do adapter.execute('select pg_advisory_xact_lock(hashtext(' ~ qgate.literal(gate.state.meta) ~ '))', auto_begin=true) %}
 {% endmacro %}
 
-{% macro postgres__describe(sql) %}
+{% macro postgres__qgate_describe(sql) %}
   {% set columns = qgate.rows_of(
     'create temporary table qgate_described as select * from (\n' ~ sql ~ '\n) m with no data;\n'
     ~ 'select cast(attname as text) as name, format_type(atttypid, atttypmod) as data_type from pg_attribute '
@@ -161,7 +161,7 @@
 {% endmacro %}
 
 {# A name that the project does not quote is stored in lower case. #}
-{% macro postgres__existing_tables(relation, literals) %}
+{% macro postgres__qgate_existing_tables(relation, literals) %}
   {% set schema, names = qgate.literal(relation.schema), literals | join(', ') %}
   select cast(relname as text) as name, case relkind when 'v' then 'view' when 'm' then 'materialized view' else 'table' end as kind
   from pg_class c join pg_namespace n on n.oid = c.relnamespace
@@ -169,22 +169,22 @@
     and relname in ({{ names if relation.quote_policy.identifier else names | lower }})
 {% endmacro %}
 
-{% macro postgres__drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' ' ~ relation ~ ' cascade') }}{% endmacro %}
+{% macro postgres__qgate_drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' ' ~ relation ~ ' cascade') }}{% endmacro %}
 
-{% macro postgres__create_index(beside, table, name, columns) %}
+{% macro postgres__qgate_create_index(beside, table, name, columns) %}
   {{ return(['create index if not exists ' ~ qgate.quote(name) ~ ' on ' ~ beside.incorporate(path={'identifier': table}) ~ ' (' ~ columns ~ ')']) }}
 {% endmacro %}
 
-{% macro postgres__null_safe_index_part(column) %}{{ return('(array[' ~ column ~ '])') }}{% endmacro %}
+{% macro postgres__qgate_null_safe_index_part(column) %}{{ return('(array[' ~ column ~ '])') }}{% endmacro %}
 
 {# Parallel workers cannot read a temporary table. So a run, which may create tables, uses unlogged ones that it never commits. #}
-{% macro postgres__work_table(gate, name) %}
-  {% set table = qgate.default__work_table(gate, name) %}
+{% macro postgres__qgate_work_table(gate, name) %}
+  {% set table = qgate.default__qgate_work_table(gate, name) %}
   {{ return(gate.relation.incorporate(path={'identifier': table ~ '_' ~ gate.salt[:12]}) | string if gate.run else 'pg_temp.' ~ table) }}
 {% endmacro %}
 
 {# Nothing gathers statistics on such a table by itself, and a join planned without them can take hours. #}
-{% macro postgres__create_work(table, sql, index, probed) %}
+{% macro postgres__qgate_create_work(table, sql, index, probed) %}
   {% set columns = ' (' ~ index ~ ')' if index else '' %}
   {{ return(['create ' ~ ('temporary' if table.startswith('pg_temp.') else 'unlogged') ~ ' table ' ~ table ~ ' as\n' ~ sql]
     + (['create index on ' ~ table ~ columns] if probed else []) + ['analyze ' ~ table ~ columns]) }}
@@ -192,7 +192,7 @@
 
 {# An INSERT gets no parallel workers. The collation is the one that the table was made with, and not the source's:
    an array or a domain may have one too. #}
-{% macro postgres__fill_new_table(table, types, values, rows) %}
+{% macro postgres__qgate_fill_new_table(table, types, values, rows) %}
   {% set columns = [] %}
   {% for name, type in types.items() %}
     {% if qgate.kind_of(type) == 'other' and type not in ('uuid', 'json', 'jsonb', 'bytea') %}
@@ -203,19 +203,19 @@
   {{ return({'sql': 'drop table ' ~ table ~ ';\ncreate table ' ~ table ~ ' as\nselect ' ~ columns | join(', ') ~ '\nfrom ' ~ rows}) }}
 {% endmacro %}
 
-{% macro postgres__analyze(tables) %}{{ return([{'sql': 'analyze ' ~ tables | join(', ')}]) }}{% endmacro %}
+{% macro postgres__qgate_analyze(tables) %}{{ return([{'sql': 'analyze ' ~ tables | join(', ')}]) }}{% endmacro %}
 
 
 {# The queue, erasing and reports. #}
 
-{% macro postgres__unless_locked() %}{{ return('for update skip locked') }}{% endmacro %}
+{% macro postgres__qgate_unless_locked() %}{{ return('for update skip locked') }}{% endmacro %}
 
-{% macro postgres__run_in_progress(gate) -%}
+{% macro postgres__qgate_run_in_progress(gate) -%}
   exists (select 1 from pg_locks l join pg_database d on d.oid = l.database
     where d.datname = current_database() and l.mode = 'ExclusiveLock'
       and l.relation = to_regclass({{ qgate.literal(gate.relation.incorporate(path={'identifier': gate.prefix ~ 'meta'})) }}))
 {%- endmacro %}
 
-{% macro postgres__join_parts(list) %}cross join unnest(string_to_array({{ list }}, ',')) as part (value){% endmacro %}
+{% macro postgres__qgate_join_parts(list) %}cross join unnest(string_to_array({{ list }}, ',')) as part (value){% endmacro %}
 
-{% macro postgres__seconds_between(start, end) %}round(extract(epoch from {{ end }} - {{ start }})){% endmacro %}
+{% macro postgres__qgate_seconds_between(start, end) %}round(extract(epoch from {{ end }} - {{ start }})){% endmacro %}

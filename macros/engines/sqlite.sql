@@ -1,7 +1,7 @@
 {# SQLite's primitives, values first. The qgate_* functions are added to each connection by the Python package.
    They take text as a blob, and cost ten times as much as SQLite's own, which are therefore tried first. #}
 
-{% macro sqlite__dialect(standard) %}
+{% macro sqlite__qgate_dialect(standard) %}
   {% do return(dict(standard,
     dynamic_types=true,
     shallow_parser=true,
@@ -52,7 +52,7 @@
 {% endmacro %}
 
 
-{% macro sqlite__matches(text, pattern) %}
+{% macro sqlite__qgate_matches(text, pattern) %}
   {% set general = 'qgate_matches(cast(' ~ text ~ ' as blob), ' ~ qgate.literal(pattern.re2) ~ ')' %}
   {% if 'globs' not in pattern %}{% do return(general) %}{% endif %}
   {% set tests = [] %}
@@ -68,14 +68,14 @@
 {% endmacro %}
 
 
-{% macro sqlite__match_span(text, pattern) %}
+{% macro sqlite__qgate_match_span(text, pattern) %}
   {% set edge = 'qgate_match_edge(cast(' ~ text ~ ' as blob), ' ~ qgate.literal(pattern.re2) %}
   {% do return([edge ~ ', 0)', edge ~ ', 1)']) %}
 {% endmacro %}
 
 
 {# SQLite copies a value for each use, so here its own || is the slower. #}
-{% macro sqlite__joined_fields(fields) %}
+{% macro sqlite__qgate_joined_fields(fields) %}
   {% set calls = [] %}
   {% for some in fields | batch(100) %}
     {% do calls.append('qgate_join_fields(' ~ qgate.literal(tojson(some | map('first') | list))
@@ -86,19 +86,19 @@
 
 
 {# A chain of replace() would overflow the parser's stack. #}
-{% macro sqlite__respelled(text, format) %}
+{% macro sqlite__qgate_respelled(text, format) %}
   {% do return('qgate_respell(' ~ text ~ ', ' ~ qgate.literal(tojson(format)) ~ ')') %}
 {% endmacro %}
 
 
-{% macro sqlite__to_time(text, kind, zoned) %}
+{% macro sqlite__qgate_to_time(text, kind, zoned) %}
   {% do return(('substr(qgate_to_timestamp({0}), 1, 10)' if kind == 'date' else 'qgate_to_timestamp({0})').format(text)) %}
 {% endmacro %}
 
 
 {# Comparing a value with its own cast reads it as a number only if all of it is one. A cast to real is
    exact up to four decimals. #}
-{% macro sqlite__plain(reading, expr, is_text) %}
+{% macro sqlite__qgate_plain(reading, expr, is_text) %}
   {% set kind, scale = reading.kind, reading.get('scale') %}
   {% set digits = "{0} not glob '*[^0-9.-]*'" %}
   {% if kind == 'integer' %}
@@ -126,14 +126,14 @@
 
 
 {# Any column can hold any value, so only text in a column of numbers needs converting. #}
-{% macro sqlite__from_raw(column, text, strict) %}
+{% macro sqlite__qgate_from_raw(column, text, strict) %}
   {% if column.kind not in ('integer', 'float') %}{% do return(text) %}{% endif %}
   {% do return("case when typeof({0}) <> 'text' or trim({0}) = '' then {0} else {1} end".format(text, strict)) %}
 {% endmacro %}
 
 
 {# SQLite reads an unknown "name" as a text literal, but refuses an unknown `name`. #}
-{% macro sqlite__user_sql(text) %}
+{% macro sqlite__qgate_user_sql(text) %}
   {% set pieces = [] %}
   {% for piece in modules.re.split("('[^']*'|`[^`]*`|\\[[^]]*]|--.*|(?s:/[*].*?[*]/)|(?:\"[^\"]*\")+)", text) %}
     {% do pieces.append('`' ~ piece[1:-1] | replace('""', '"') | replace('`', '``') ~ '`' if loop.index is even and piece[0] == '"' else piece) %}
@@ -145,7 +145,7 @@
 {# Storage. #}
 
 {# A transaction that reads before it writes fails at once on a busy file, so this one starts as a writer, and waits. #}
-{% macro sqlite__lock(gate, shared) %}
+{% macro sqlite__qgate_lock(gate, shared) %}
   {% do adapter.execute('commit', auto_begin=true) %}
   {% do adapter.execute('begin immediate') %}
   {# Reads are mapped and 64 MB of writes are held back, but the cache stays small: only a sort that outgrows it gets a second thread. #}
@@ -155,7 +155,7 @@
   {% endfor %}
 {% endmacro %}
 
-{% macro sqlite__describe(sql) %}
+{% macro sqlite__qgate_describe(sql) %}
   {% do adapter.execute('create temporary view qgate_described as select * from (\n' ~ sql ~ '\n)', auto_begin=true) %}
   {% set columns = qgate.rows_of("select name, type as data_type, encoding from pragma_table_info('qgate_described', 'temp'), pragma_encoding") %}
   {% do adapter.execute('drop view temp.qgate_described') %}
@@ -167,12 +167,12 @@
   {{ return(columns) }}
 {% endmacro %}
 
-{% macro sqlite__same_type(a, b) %}{{ return(qgate.kind_of(a) == qgate.kind_of(b) != 'decimal') }}{% endmacro %}
+{% macro sqlite__qgate_same_type(a, b) %}{{ return(qgate.kind_of(a) == qgate.kind_of(b) != 'decimal') }}{% endmacro %}
 
 {# A column stores any value, so a new declared type changes none. #}
-{% macro sqlite__retyped(expression, type) %}{{ return(expression) }}{% endmacro %}
+{% macro sqlite__qgate_retyped(expression, type) %}{{ return(expression) }}{% endmacro %}
 
-{% macro sqlite__existing_tables(relation, literals) %}
+{% macro sqlite__qgate_existing_tables(relation, literals) %}
   {% if qgate.rows_of('select name from pragma_database_list where name = ' ~ qgate.literal(relation.schema)) %}
     select name, type as kind from {{ qgate.quote(relation.schema) }}.sqlite_master
     where name collate nocase in ({{ literals | join(', ') }})
@@ -181,24 +181,24 @@
   {% endif %}
 {% endmacro %}
 
-{% macro sqlite__create_index(beside, table, name, columns) %}
+{% macro sqlite__qgate_create_index(beside, table, name, columns) %}
   {{ return(['create index if not exists ' ~ qgate.quote(beside.schema) ~ '.' ~ qgate.quote(name) ~ ' on ' ~ qgate.quote(table) ~ ' (' ~ columns ~ ')']) }}
 {% endmacro %}
 
-{% macro sqlite__create_work(table, sql, index, probed) %}
-  {{ return(qgate.default__create_work(table, sql, index, probed)
+{% macro sqlite__qgate_create_work(table, sql, index, probed) %}
+  {{ return(qgate.default__qgate_create_work(table, sql, index, probed)
     + (['create index ' ~ table ~ '_index on ' ~ table ~ ' (' ~ index ~ ')'] if index else [])) }}
 {% endmacro %}
 
-{% macro sqlite__with_rowid(sql) %}{{ return(sql) }}{% endmacro %}
+{% macro sqlite__qgate_with_rowid(sql) %}{{ return(sql) }}{% endmacro %}
 
-{% macro sqlite__inline_rows(names, rows) -%}
+{% macro sqlite__qgate_inline_rows(names, rows) -%}
   (select {% for name in names %}column{{ loop.index }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
    from (values {% for row in rows %}({{ row | join(', ') }}){{ ', ' if not loop.last }}{% endfor %}))
 {%- endmacro %}
 
 {# The column may hold a number or its text, whatever its declared type. #}
-{% macro sqlite__is_one_of(column, type, texts) -%}
+{% macro sqlite__qgate_is_one_of(column, type, texts) -%}
   {% set literals = [] %}
   {% for text in texts %}
     {% do literals.append(qgate.literal(text)) %}
@@ -210,38 +210,38 @@
   {% endif %}
 {%- endmacro %}
 
-{% macro sqlite__time_type() %}{{ return('text') }}{% endmacro %}
+{% macro sqlite__qgate_time_type() %}{{ return('text') }}{% endmacro %}
 
 
 {# The queue, erasing and reports. #}
 
-{% macro sqlite__current_moment() %}{{ return("strftime('%Y-%m-%d %H:%M:%f', 'now')") }}{% endmacro %}
+{% macro sqlite__qgate_current_moment() %}{{ return("strftime('%Y-%m-%d %H:%M:%f', 'now')") }}{% endmacro %}
 
 {# SQLite's date functions would round the fraction of a second. #}
-{% macro sqlite__days_before(moment, days) %}
+{% macro sqlite__qgate_days_before(moment, days) %}
   {{ return("(datetime(substr({0}, 1, 19), '-{1} days') || substr({0}, 20))".format(moment, days)) }}
 {% endmacro %}
 
-{% macro sqlite__page_clause(limit, offset) %}{{ return('limit ' ~ limit ~ ' offset ' ~ offset) }}{% endmacro %}
+{% macro sqlite__qgate_page_clause(limit, offset) %}{{ return('limit ' ~ limit ~ ' offset ' ~ offset) }}{% endmacro %}
 
 {# secure_delete is not enough: a row that once moved between pages may have left a copy behind. #}
-{% macro sqlite__scrub(relations) %}
+{% macro sqlite__qgate_scrub(relations) %}
   {% for schema in relations | map(attribute='schema') | unique %}
     {% do adapter.execute('vacuum ' ~ qgate.quote(schema)) %}
     {% do adapter.execute('pragma ' ~ qgate.quote(schema) ~ '.wal_checkpoint(truncate)') %}
   {% endfor %}
 {% endmacro %}
 
-{% macro sqlite__wait_for_run(gate) %}
+{% macro sqlite__qgate_wait_for_run(gate) %}
   {% do qgate.lock(gate, true) %}
   {% do qgate.checkpoint() %}
   {{ return(true) }}
 {% endmacro %}
 
-{% macro sqlite__report_materialization() %}{{ return('qgate_report') }}{% endmacro %}
+{% macro sqlite__qgate_report_materialization() %}{{ return('qgate_report') }}{% endmacro %}
 
-{% macro sqlite__join_parts(list) %}cross join json_each('[' || replace(json_quote({{ list }}), ',', '","') || ']') as part{% endmacro %}
+{% macro sqlite__qgate_join_parts(list) %}cross join json_each('[' || replace(json_quote({{ list }}), ',', '","') || ']') as part{% endmacro %}
 
-{% macro sqlite__utc_day(moment) %}substr({{ moment }}, 1, 10){% endmacro %}
+{% macro sqlite__qgate_utc_day(moment) %}substr({{ moment }}, 1, 10){% endmacro %}
 
-{% macro sqlite__seconds_between(start, end) %}round((julianday({{ end }}) - julianday({{ start }})) * 86400){% endmacro %}
+{% macro sqlite__qgate_seconds_between(start, end) %}round((julianday({{ end }}) - julianday({{ start }})) * 86400){% endmacro %}

@@ -1,6 +1,6 @@
 {# Trino, on an Iceberg catalog. `transform(array[x], v -> ...)[1]` is how an expression names a value to use it twice. #}
 
-{% macro trino__dialect(standard) %}
+{% macro trino__qgate_dialect(standard) %}
   {% set quoted = "coalesce(json_format(cast(a[i{}] as json)), 'null')" %}
   {% do return(dict(standard,
     slow_work_tables=true,
@@ -52,11 +52,11 @@
   {% do return(qgate.literal(pattern.get('trino', pattern.re2[:-1] ~ '(?![\\s\\S])' if pattern.re2.endswith('$') else pattern.re2))) %}
 {% endmacro %}
 
-{% macro trino__matches(text, pattern) %}{% do return('regexp_like(' ~ text ~ ', ' ~ qgate._trino_pattern(pattern) ~ ')') %}{% endmacro %}
+{% macro trino__qgate_matches(text, pattern) %}{% do return('regexp_like(' ~ text ~ ', ' ~ qgate._trino_pattern(pattern) ~ ')') %}{% endmacro %}
 
 {# The first alternative wins, not the longest. Searching the reversed text finds the furthest end.
    regexp_position misses an empty match at the very end. #}
-{% macro trino__match_span(text, pattern) %}
+{% macro trino__qgate_match_span(text, pattern) %}
   {% set before = '(coalesce(nullif(regexp_position({0}, {1}), -1), length({0}) + 1) - 1)' %}
   {% set start = before.format(text, qgate._trino_pattern(pattern)) %}
   {% set from_first = before.format('reverse(' ~ text ~ ')', qgate.literal(pattern.trino_reversed ~ '(?![\\s\\S])')) %}
@@ -64,12 +64,12 @@
   {% do return([start, 'length(' ~ text ~ ') - if(' ~ start ~ ' = 0, ' ~ from_first ~ ', ' ~ from_later ~ ')']) %}
 {% endmacro %}
 
-{% macro trino__respelled(text, format) %}
-  {% do return(qgate.default__respelled(text, dict(format, template=format.template | replace('\\', '$')))) %}
+{% macro trino__qgate_respelled(text, format) %}
+  {% do return(qgate.default__qgate_respelled(text, dict(format, template=format.template | replace('\\', '$')))) %}
 {% endmacro %}
 
 {# The offset is taken off by hand: Trino's own zones end at 14 hours, and have no seconds. #}
-{% macro trino__to_time(text, kind, zoned) %}
+{% macro trino__qgate_to_time(text, kind, zoned) %}
   {% set moment = 'try_cast(' ~ text ~ ' as ' ~ ('date' if kind == 'date' else 'timestamp(6)') ~ ')' %}
   {% if zoned %}
     {% set part = "coalesce(cast(regexp_extract(iso, ':[0-9:.]+([+-])([0-9]{2}):?([0-9]{2})?:?([0-9]{2})?', GROUP) as integer), 0)" %}
@@ -80,7 +80,7 @@
   {% do return('transform(array[' ~ moment ~ '], moment -> if(year(moment) between 1 and 9999, moment))[1]') %}
 {% endmacro %}
 
-{% macro trino__plain(reading, expr, is_text) %}
+{% macro trino__qgate_plain(reading, expr, is_text) %}
   {% set kind = reading.kind %}
   {% set type = qgate.dialect().types[kind].format(reading.get('precision'), reading.get('scale')) %}
   {% set value = 'try_cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
@@ -102,48 +102,48 @@
 {% endmacro %}
 
 {# Nested and binary values have no cast to text, and a zone would be spelled by name. #}
-{% macro trino__other_text(data_type, expr) %}
+{% macro trino__qgate_other_text(data_type, expr) %}
   {% do return('to_hex(' ~ expr ~ ')' if data_type == 'varbinary'
     else 'to_iso8601(' ~ expr ~ " at time zone 'UTC')" if modules.re.match('timestamp.* with time zone', data_type)
     else 'if(' ~ expr ~ ' is not null, json_format(cast(' ~ expr ~ ' as json)))' if modules.re.match('array|map|row', data_type)
     else qgate.as_text(expr)) %}
 {% endmacro %}
 
-{% macro trino__from_raw(column, text, strict) %}
+{% macro trino__qgate_from_raw(column, text, strict) %}
   {% do return('try(from_hex(' ~ text ~ '))' if column.fact_type == 'varbinary'
     else 'try(cast(json_parse(' ~ text ~ ') as ' ~ column.fact_type ~ '))' if modules.re.match('array|map|row', column.fact_type)
-    else qgate.default__from_raw(column, text, strict)) %}
+    else qgate.default__qgate_from_raw(column, text, strict)) %}
 {% endmacro %}
 
 {# dbt-trino splits statements at semicolons, drops lines with two hyphens, and takes a backslash before a quote for an escape. #}
-{% macro trino__awkward_literal(quoted) %}
+{% macro trino__qgate_awkward_literal(quoted) %}
   {% do return('U&' ~ quoted | replace('\\', '\\005C') | replace(';', '\\003B') | replace('--', '-\\002D')) %}
 {% endmacro %}
 
 
 {# Storage. #}
 
-{% macro trino__has_transactions() %}{{ return(false) }}{% endmacro %}
-{% macro trino__lock(gate, shared) %}{% do qgate.take_lease(gate) %}{% endmacro %}
-{% macro trino__apply(gate, writes) %}{% do qgate.apply_by_plan(gate, writes) %}{% endmacro %}
-{% macro trino__work_table(gate, name) %}{{ return(qgate.lasting_work_table(gate, name)) }}{% endmacro %}
-{% macro trino__create_work(table, sql, index, probed) %}{{ return(['create table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
-{% macro trino__drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' if exists ' ~ relation) }}{% endmacro %}
-{% macro trino__add_column(table, definition) %}{{ return('alter table ' ~ table ~ ' add column if not exists ' ~ definition) }}{% endmacro %}
-{% macro trino__reshape_table(table, types) %}{{ return([qgate.create_table(table, types).replace('table if not exists', 'or replace table', 1)]) }}{% endmacro %}
-{% macro trino__table_options() %}{{ return(properties()) }}{% endmacro %}
-{% macro trino__replace_table(relation, sql) %}{{ return(trino__create_table_as(false, relation, sql, 'replace')) }}{% endmacro %}
-{% macro trino__time_type() %}{{ return('timestamp(6) with time zone') }}{% endmacro %}
+{% macro trino__qgate_has_transactions() %}{{ return(false) }}{% endmacro %}
+{% macro trino__qgate_lock(gate, shared) %}{% do qgate.take_lease(gate) %}{% endmacro %}
+{% macro trino__qgate_apply(gate, writes) %}{% do qgate.apply_by_plan(gate, writes) %}{% endmacro %}
+{% macro trino__qgate_work_table(gate, name) %}{{ return(qgate.lasting_work_table(gate, name)) }}{% endmacro %}
+{% macro trino__qgate_create_work(table, sql, index, probed) %}{{ return(['create table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
+{% macro trino__qgate_drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' if exists ' ~ relation) }}{% endmacro %}
+{% macro trino__qgate_add_column(table, definition) %}{{ return('alter table ' ~ table ~ ' add column if not exists ' ~ definition) }}{% endmacro %}
+{% macro trino__qgate_reshape_table(table, types) %}{{ return([qgate.create_table(table, types).replace('table if not exists', 'or replace table', 1)]) }}{% endmacro %}
+{% macro trino__qgate_table_options() %}{{ return(properties()) }}{% endmacro %}
+{% macro trino__qgate_replace_table(relation, sql) %}{{ return(trino__create_table_as(false, relation, sql, 'replace')) }}{% endmacro %}
+{% macro trino__qgate_time_type() %}{{ return('timestamp(6) with time zone') }}{% endmacro %}
 
 {# Numbering rows would send them all through one worker. #}
-{% macro trino__with_rowid(sql) %}{{ return('select uuid() as rowid, n.* from (' ~ sql ~ ') n') }}{% endmacro %}
+{% macro trino__qgate_with_rowid(sql) %}{{ return('select uuid() as rowid, n.* from (' ~ sql ~ ') n') }}{% endmacro %}
 
-{% macro trino__update_from(table, assignments, rows, condition) -%}
+{% macro trino__qgate_update_from(table, assignments, rows, condition) -%}
   merge into {{ table }} t using {{ rows }} p on {{ condition }} when matched then update set {{ assignments }}
 {%- endmacro %}
 
 {# Each type as the nearest one that Iceberg stores. #}
-{% macro trino__describe(sql) %}
+{% macro trino__qgate_describe(sql) %}
   {% set none_of = '(select * from (\n' ~ sql ~ '\n) m limit 0) m' %}
   {% set names = adapter.get_column_schema_from_query('select * from ' ~ none_of) | map(attribute='name') | list %}
   {% set types %}
@@ -158,14 +158,14 @@
   {{ return(columns) }}
 {% endmacro %}
 
-{% macro trino__model_columns(gate, alias) %}
+{% macro trino__qgate_model_columns(gate, alias) %}
   {%- for column in gate.columns %}cast({{ alias }}.{{ column.quoted }} as {{ column.source_type }}) as {{ column.quoted }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
-{% macro trino__reads_repeat(sql) %}{{ return(' for version as of ' in sql) }}{% endmacro %}
+{% macro trino__qgate_reads_repeat(sql) %}{{ return(' for version as of ' in sql) }}{% endmacro %}
 
 {# A model that only picks from one Iceberg table reads one snapshot of it, and so needs no copy. #}
-{% macro trino__pinned(sql) %}
+{% macro trino__qgate_pinned(sql) %}
   {% set code = modules.re.sub('(?s)("[^"]*")|(--[^\n]*|/[*].*?[*]/)', '\\1', sql) %}
   {% set found = modules.re.fullmatch('(?is)(\\s*select\\s[^(\']*?\\sfrom\\s+)("([^"]+)"[.]"([^"]+)"[.]"([^"]+)")((?:\\s+(?:as\\s+)?\\w+)?\\s*(?:where\\s[^(\']*)?)', code) %}
   {% if not found or modules.re.search('(?i)\\b(current_|localtime|union|except|intersect)', code) or not qgate.rows_of(
@@ -182,7 +182,7 @@
 {% endmacro %}
 
 {# A deleted row stays in its file, and in earlier snapshots. This rewrites the files, and removes the old ones as soon as the catalog lets it. #}
-{% macro trino__scrub(relations) %}
+{% macro trino__qgate_scrub(relations) %}
   {% for relation in relations | unique %}
     {% set nodes = qgate.gate_nodes() | selectattr('schema', 'eq', relation.schema) | selectattr('alias', 'eq', relation.identifier) | list %}
     {% set gate = qgate.locate(nodes[0]) if nodes else qgate.leased_table(relation.identifier, relation, none) %}
@@ -199,22 +199,22 @@
   {% endfor %}
 {% endmacro %}
 
-{% macro trino__existing_tables(relation, literals) %}
+{% macro trino__qgate_existing_tables(relation, literals) %}
   select table_name as name, table_type as kind from {{ qgate.quote(relation.database) }}.information_schema.tables
   where table_schema = {{ qgate.literal(relation.schema | lower) }} and table_name in ({{ literals | join(', ') | lower }})
 {% endmacro %}
 
-{% macro trino__tables_named(beside, prefix) -%}
+{% macro trino__qgate_tables_named(beside, prefix) -%}
   (select substr(table_name, {{ prefix | length + 1 }}) as name from {{ qgate.quote(beside.database) }}.information_schema.tables
    where table_schema = {{ qgate.literal(beside.schema | lower) }} and starts_with(table_name, {{ qgate.literal(prefix | lower) }}))
 {%- endmacro %}
 
-{% macro trino__table_comment(beside, name) -%}
+{% macro trino__qgate_table_comment(beside, name) -%}
   (select max(comment) from system.metadata.table_comments where catalog_name = {{ qgate.literal(beside.database | lower) }}
    and schema_name = {{ qgate.literal(beside.schema | lower) }} and table_name = {{ qgate.literal(name | lower) }})
 {%- endmacro %}
 
-{% macro trino__running_writes(gate) %}
+{% macro trino__qgate_running_writes(gate) %}
   {% set names = modules.re.escape(gate.relation | string) ~ '|' ~ modules.re.escape(qgate.own_table(gate, '').rstrip('"')) %}
   select query_id from system.runtime.queries
   where state not in ('FINISHED', 'FAILED') and regexp_like(query, {{ qgate.literal('(?:into|update|delete from|table) (?:' ~ names ~ ')') }})
@@ -224,17 +224,17 @@
   {{ return(modules.re.sub('"?((?<=")(?:[^"]|"")+(?=")|\\w+)"?$', '"\\1$' ~ name ~ '"', table | string)) }}
 {% endmacro %}
 
-{% macro trino__current_snapshot(table) -%}
+{% macro trino__qgate_current_snapshot(table) -%}
   (select cast(max(snapshot_id) as varchar) from {{ qgate._iceberg_metadata(table, 'refs') }} where name = 'main')
 {%- endmacro %}
 
-{% macro trino__compactions(table) %}
+{% macro trino__qgate_compactions(table) %}
   select cast(snapshot_id as varchar) as snapshot, cast(parent_id as varchar) as parent
   from {{ qgate._iceberg_metadata(table, 'snapshots') }} where operation = 'replace'
 {% endmacro %}
 
 {# A table that another engine made may have had no snapshot yet. #}
-{% macro trino__roll_back(table, snapshot) %}
+{% macro trino__qgate_roll_back(table, snapshot) %}
   {% set catalog, schema, name = modules.re.findall('"[^"]+"|\\w+', table | lower) | map('trim', '"') | list %}
   {{ return('delete from ' ~ table if snapshot is none else
     'call {}.system.rollback_to_snapshot({}, {}, {})'.format(qgate.quote(catalog), qgate.literal(schema), qgate.literal(name), snapshot)) }}
@@ -244,13 +244,13 @@
 {# The queue, erasing and reports. #}
 
 {# A second creator fails instead of waiting, so a gate's first run heeds the claim too. #}
-{% macro trino__lock_creation(gate) %}
+{% macro trino__qgate_lock_creation(gate) %}
   {% do qgate.claim_creation(gate) %}
   {% do qgate.lock(gate, false) %}
 {% endmacro %}
 
 {# A dead writer's lease stays, so it counts only while statements with its token keep coming, or one of the model's runs. #}
-{% macro trino__run_in_progress(gate) -%}
+{% macro trino__qgate_run_in_progress(gate) -%}
   exists (select 1 from system.runtime.queries q
     cross join (select split_part({{ qgate.table_comment(gate.relation, gate.prefix ~ 'lease') }}, ' ', 2) as token) l
     where l.token is not null and case when q."end" is null

@@ -86,5 +86,5 @@
 {% macro fresh_statistics(gate, plan) %}
   {% set tables = ([gate.state.entries, gate.state.raw, gate.state.events] if plan.entries > 1000 else [])
     + ([gate.relation if gate.key else gate.state.postings] if plan.posts + plan.plain_count + plan.version_posts > 100000 else []) %}
-  {{ return(adapter.dispatch('analyze', 'qgate')(tables) if tables else []) }}
+  {{ return(adapter.dispatch('qgate_analyze', 'qgate')(tables) if tables else []) }}
 {% endmacro %}

@@ -11,13 +11,13 @@
 {% macro _text(data_type, expr, sql) %}
   {% set kind = qgate.kind_of(data_type) %}
   {% if kind in ('other', 'timestamp') and not sql.dynamic_types %}
-    {% do return(adapter.dispatch('other_text', 'qgate')(data_type, expr)) %}
+    {% do return(adapter.dispatch('qgate_other_text', 'qgate')(data_type, expr)) %}
   {% endif %}
   {% do return((sql.float_text if kind == 'float' or (sql.dynamic_types and kind != 'text') else sql.as_text).format(expr)) %}
 {% endmacro %}
 
 
-{% macro default__other_text(data_type, expr) %}{% do return(qgate.as_text(expr)) %}{% endmacro %}
+{% macro default__qgate_other_text(data_type, expr) %}{% do return(qgate.as_text(expr)) %}{% endmacro %}
 
 
 {# Never NULL: the value is not NULL, blank or one of the column's missing words. #}

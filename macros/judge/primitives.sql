@@ -24,7 +24,7 @@
      without_exponent a float's text as plain digits; it may be NULL where that takes over {1} decimals
      *_text           canonical text, without trailing zeros #}
 {% macro dialect() %}
-  {% do return(adapter.dispatch('dialect', 'qgate')({
+  {% do return(adapter.dispatch('qgate_dialect', 'qgate')({
     'dynamic_types': false,
     'names_keep_case': false,
     'shallow_parser': false,
@@ -78,27 +78,27 @@
   })) %}
 {% endmacro %}
 
-{% macro default__dialect(standard) %}{% do return(standard) %}{% endmacro %}
+{% macro default__qgate_dialect(standard) %}{% do return(standard) %}{% endmacro %}
 
 
 {# Whether text matches a pattern, given as the forms that the compiler works out. #}
-{% macro matches(text, pattern) %}{% do return(adapter.dispatch('matches', 'qgate')(text, pattern)) %}{% endmacro %}
+{% macro matches(text, pattern) %}{% do return(adapter.dispatch('qgate_matches', 'qgate')(text, pattern)) %}{% endmacro %}
 
-{% macro default__matches(text, pattern) %}
+{% macro default__qgate_matches(text, pattern) %}
   {% do return('regexp_matches(' ~ text ~ ', ' ~ qgate.literal(pattern.re2) ~ ')') %}
 {% endmacro %}
 
 
 {# [start, end] of the leftmost, longest match, in characters from 0. Asked only of text that matches. #}
-{% macro match_span(text, pattern) %}{% do return(adapter.dispatch('match_span', 'qgate')(text, pattern)) %}{% endmacro %}
+{% macro match_span(text, pattern) %}{% do return(adapter.dispatch('qgate_match_span', 'qgate')(text, pattern)) %}{% endmacro %}
 
-{% macro default__match_span(text, pattern) %}{% do qgate._unsupported('match_span') %}{% endmacro %}
+{% macro default__qgate_match_span(text, pattern) %}{% do qgate._unsupported('match_span') %}{% endmacro %}
 
 
 {# Text that matches a date format's pattern, respelled as to_time reads it. #}
-{% macro respelled(text, format) %}{% do return(adapter.dispatch('respelled', 'qgate')(text, format)) %}{% endmacro %}
+{% macro respelled(text, format) %}{% do return(adapter.dispatch('qgate_respelled', 'qgate')(text, format)) %}{% endmacro %}
 
-{% macro default__respelled(text, format) %}
+{% macro default__qgate_respelled(text, format) %}
   {% set iso = qgate.dialect().replace_match.format(text, qgate.literal(format.pattern), qgate.literal(format.template)) %}
   {% set steps = format.get('replace', []) %}
   {% set ends = [] %}
@@ -109,23 +109,23 @@
 
 {# A date or UTC timestamp from `Y-m-d[ H:M[:S[.f]][offset]]`, whose leading zeros may be absent.
    NULL, never an error, for a day that does not exist or a year outside 1 to 9999. #}
-{% macro to_time(text, kind, zoned) %}{% do return(adapter.dispatch('to_time', 'qgate')(text, kind, zoned)) %}{% endmacro %}
+{% macro to_time(text, kind, zoned) %}{% do return(adapter.dispatch('qgate_to_time', 'qgate')(text, kind, zoned)) %}{% endmacro %}
 
-{% macro default__to_time(text, kind, zoned) %}{% do qgate._unsupported('to_time') %}{% endmacro %}
+{% macro default__qgate_to_time(text, kind, zoned) %}{% do qgate._unsupported('to_time') %}{% endmacro %}
 
 
 {# [test, value] for the usual spelling of a type: where the cheap test holds, the cheap value is what the
    full conversion gives. None if the engine has no such short cut. `is_text`: the source holds only text. #}
-{% macro plain(reading, expr, is_text) %}{% do return(adapter.dispatch('plain', 'qgate')(reading, expr, is_text)) %}{% endmacro %}
+{% macro plain(reading, expr, is_text) %}{% do return(adapter.dispatch('qgate_plain', 'qgate')(reading, expr, is_text)) %}{% endmacro %}
 
-{% macro default__plain(reading, expr, is_text) %}{% do return(none) %}{% endmacro %}
+{% macro default__qgate_plain(reading, expr, is_text) %}{% do return(none) %}{% endmacro %}
 
 
 {# An undeclared column's value, back from its raw form. `strict` is the text converted by the column's kind, if it has one. #}
-{% macro from_raw(column, text, strict) %}{% do return(adapter.dispatch('from_raw', 'qgate')(column, text, strict)) %}{% endmacro %}
+{% macro from_raw(column, text, strict) %}{% do return(adapter.dispatch('qgate_from_raw', 'qgate')(column, text, strict)) %}{% endmacro %}
 
 {# try_cast rounds and guesses, so it is trusted only with the engine's own spelling. #}
-{% macro default__from_raw(column, text, strict) %}
+{% macro default__qgate_from_raw(column, text, strict) %}
   {% set lenient = 'try_cast(' ~ text ~ ' as ' ~ column.fact_type ~ ')' %}
   {% do return(lenient if not strict else 'case when ' ~ qgate.raw(column, lenient) ~ ' = ' ~ text ~ ' then ' ~ lenient
                ~ ' else try_cast(' ~ strict ~ ' as ' ~ column.fact_type ~ ') end') %}
@@ -133,9 +133,9 @@
 
 
 {# From [[label, text expression], ...]: the label, the text's bytes, a colon and the text, for each that is not NULL. #}
-{% macro joined_fields(fields) %}{% do return(adapter.dispatch('joined_fields', 'qgate')(fields)) %}{% endmacro %}
+{% macro joined_fields(fields) %}{% do return(adapter.dispatch('qgate_joined_fields', 'qgate')(fields)) %}{% endmacro %}
 
-{% macro default__joined_fields(fields) %}
+{% macro default__qgate_joined_fields(fields) %}
   {% set sql, parts = qgate.dialect(), [] %}
   {% for label, text in fields %}
     {% do parts.append('coalesce(' ~ qgate.literal(label) ~ ' || ' ~ sql.as_text.format(sql.bytes.format(text)) ~ " || ':' || " ~ text ~ ", '')") %}
@@ -145,20 +145,20 @@
 
 
 {# MAX of a value of any type that can be sorted. `over` is its OVER clause, or empty. #}
-{% macro max_of(data_type, expr, over) %}{% do return(adapter.dispatch('max_of', 'qgate')(data_type, expr, over)) %}{% endmacro %}
+{% macro max_of(data_type, expr, over) %}{% do return(adapter.dispatch('qgate_max_of', 'qgate')(data_type, expr, over)) %}{% endmacro %}
 
-{% macro default__max_of(data_type, expr, over) %}{% do return('max(' ~ expr ~ ')' ~ over) %}{% endmacro %}
+{% macro default__qgate_max_of(data_type, expr, over) %}{% do return('max(' ~ expr ~ ')' ~ over) %}{% endmacro %}
 
 
 {# SQL that a user wrote, made safe to place inside ours. #}
 {% macro user_sql(text) %}
-  {% do return('(' ~ adapter.dispatch('user_sql', 'qgate')(text) ~ ('\n)' if '--' in text else ')')) %}
+  {% do return('(' ~ adapter.dispatch('qgate_user_sql', 'qgate')(text) ~ ('\n)' if '--' in text else ')')) %}
 {% endmacro %}
 
-{% macro default__user_sql(text) %}{% do return(text) %}{% endmacro %}
+{% macro default__qgate_user_sql(text) %}{% do return(text) %}{% endmacro %}
 
 
 {% macro _unsupported(primitive) %}
   {% do exceptions.raise_compiler_error('qgate does not support ' ~ adapter.type() ~ ': it has no macro '
-                                        ~ adapter.type() ~ '__' ~ primitive ~ '.') %}
+                                        ~ adapter.type() ~ '__qgate_' ~ primitive ~ '.') %}
 {% endmacro %}

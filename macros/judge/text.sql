@@ -6,11 +6,11 @@
     {% do exceptions.raise_compiler_error('qgate: a name, value or note holds a NUL character. Remove it.') %}
   {% endif %}
   {% set quoted = "'" ~ text | string | replace("'", "''") ~ "'" %}
-  {% do return(adapter.dispatch('awkward_literal', 'qgate')(quoted) if ';' in quoted or '--' in quoted or "\\'" in quoted else quoted) %}
+  {% do return(adapter.dispatch('qgate_awkward_literal', 'qgate')(quoted) if ';' in quoted or '--' in quoted or "\\'" in quoted else quoted) %}
 {% endmacro %}
 
 {# For an adapter that could take part of this literal for a comment or the end of a statement. #}
-{% macro default__awkward_literal(quoted) %}{% do return(quoted) %}{% endmacro %}
+{% macro default__qgate_awkward_literal(quoted) %}{% do return(quoted) %}{% endmacro %}
 
 {% macro literals(texts) %}
   {%- for text in texts %}{{ qgate.literal(text) }}{{ ', ' if not loop.last }}{% endfor %}

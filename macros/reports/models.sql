@@ -11,7 +11,7 @@
 
 {# The body of a report model: its query over every gate. #}
 {% macro report() %}
-  {% do config(materialized=adapter.dispatch('report_materialization', 'qgate')()) %}
+  {% do config(materialized=adapter.dispatch('qgate_report_materialization', 'qgate')()) %}
   {% if not execute %}
     {{ return('select 1 as gate') }}
   {% endif %}
@@ -33,7 +33,7 @@
   {{ return(queries | join('\nunion all\n')) }}
 {% endmacro %}
 
-{% macro default__report_materialization() %}{{ return('view') }}{% endmacro %}
+{% macro default__qgate_report_materialization() %}{{ return('view') }}{% endmacro %}
 
 {# A SQLite view cannot read another schema. #}
 {% materialization qgate_report, adapter='sqlite' %}

@@ -21,7 +21,7 @@
   {% endif %}
   {% set planned = tables and writes | length > 1 and not (gate.lease.rebuild and gate.lease.rebuild.before) %}
   {% do qgate._store_plan(gate, {'writes': writes, 'before': qgate._snapshots(gate, tables)}) if planned %}
-  {% do qgate.default__apply(gate, writes) %}
+  {% do qgate.default__qgate_apply(gate, writes) %}
   {% do qgate._drop_plan(gate) if planned %}
 {% endmacro %}
 
@@ -84,7 +84,7 @@
     {% set restart.at = [restart.at, targets.index(targets[at])] | min %}
   {% endfor %}
   {% do qgate._roll_back(gate, plan, changed | reject('in', targets[:restart.at]) | list) %}
-  {% do qgate.default__apply(gate, plan.writes[restart.at:]) %}
+  {% do qgate.default__qgate_apply(gate, plan.writes[restart.at:]) %}
   {% do qgate._drop_plan(gate) %}
 {% endmacro %}
 
@@ -115,7 +115,7 @@
   {% if rebuild.before %}
     {% set swap = [{'sql': qgate.replace_table(gate.relation, 'select * from ' ~ aside)}] %}
     {% do qgate._store_plan(gate, {'writes': swap, 'before': rebuild.before, 'swap': qgate._snapshots(gate, [gate.relation | string])}) %}
-    {% do qgate.default__apply(gate, swap) %}
+    {% do qgate.default__qgate_apply(gate, swap) %}
     {% do qgate._drop_plan(gate) %}
   {% endif %}
 {% endmacro %}

@@ -109,5 +109,5 @@
 
 {# In `values` and `condition`, the table is `t` and `rows` is `p`. #}
 {% macro update_from(table, values, rows, condition) %}
-  {{ return({'table': table | string, 'sql': adapter.dispatch('update_from', 'qgate')(table, qgate.assignments(values), rows, condition)}) }}
+  {{ return({'table': table | string, 'sql': adapter.dispatch('qgate_update_from', 'qgate')(table, qgate.assignments(values), rows, condition)}) }}
 {% endmacro %}

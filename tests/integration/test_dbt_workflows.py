@@ -304,3 +304,14 @@ def test_grants_and_indexes_cover_the_facts_alone_and_outlast_a_rebuild(consumer
     describe(consumer, config={"grants": {"select": []}})
     consumer.run()
     assert granted() == []
+
+
+def test_a_users_own_dispatched_macros_do_not_replace_the_gates(consumer):
+    names = ("create_index", "describe", "lock", "apply", "matches", "drop")
+    refusal = "{{ exceptions.raise_compiler_error('the macro of the project was called') }}"
+    own = (f"{{% macro {consumer.engine.name}__{name}(a) %}}{refusal}{{% endmacro %}}" for name in names)
+    consumer.write("macros/own.sql", "\n".join(own))
+    orders(consumer)
+    deliver(consumer, "d1", "A 1", "B 99")
+    consumer.run()
+    assert (facts(consumer), entries(consumer)) == (["A 1"], ["B 99 qty_range"])
