@@ -18,6 +18,7 @@ from dbt_qgate.warehouse.trino import prepare_trino
 
 # These must work while the gates are broken or the package is not installed yet.
 _COMMANDS_THAT_DO_NOT_PARSE = {"clean", "debug", "deps", "init", "serve"}
+_IN_EVERY_GATE = "qgate.check_model(spec)"
 
 
 class QgatePlugin(dbtPlugin):  # type: ignore[misc]
@@ -47,6 +48,7 @@ class QgatePlugin(dbtPlugin):  # type: ignore[misc]
         keep_rows_out_of_errors()
         cache_compiled_macros()
         spare_modules_from_collection()
+        _parse_anew_for_a_new_gate()
         _compile_if_needed(layout)
         if state.get("manifest") is not None and not _has_current_gates(state["manifest"], layout):
             state["manifest"] = None  # dbtRunner(manifest=...) would skip parsing, and run the old rules.
@@ -67,11 +69,27 @@ def _compile_if_needed(layout: Layout) -> None:
     compile_layout(layout)
 
 
+def _parse_anew_for_a_new_gate() -> None:
+    """A model that called its gate before the macro existed has no edge to it, so dbt would not reread it."""
+    from dbt.parser.manifest import ManifestLoader
+
+    skip_plain = ManifestLoader.skip_partial_parsing_because_of_macros
+    if skip_plain.__module__ == __name__:
+        return
+
+    def skip_partial_parsing(loader: Any) -> bool:
+        added = loader.partial_parser.file_diff["added"] if loader.partial_parser else []
+        texts = (loader.manifest.files[file].contents or "" for file in added)
+        return bool(skip_plain(loader)) or any(_IN_EVERY_GATE in text for text in texts)
+
+    ManifestLoader.skip_partial_parsing_because_of_macros = skip_partial_parsing
+
+
 def _has_current_gates(manifest: Any, layout: Layout) -> bool:
     parsed = {
         macro.name.removeprefix("gate_"): macro.macro_sql
         for macro in manifest.macros.values()
-        if macro.package_name == layout.name and "qgate.check_model(spec)" in macro.macro_sql
+        if macro.package_name == layout.name and _IN_EVERY_GATE in macro.macro_sql
     }
     files = generated_files(layout)
     return parsed.keys() == files.keys() and all(parsed[gate] in text for gate, text in files.items())

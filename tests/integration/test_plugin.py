@@ -123,3 +123,13 @@ def test_sqlite_connections_wait_for_locks_and_erase_for_real(shop):
     events = []
     shop.project.dbt("run-operation", "probe", on_event=events.append)
     assert "[600000, 1]" in [event.info.msg for event in events]
+
+
+@pytest.mark.parametrize("compiled_first", [False, True])
+def test_a_gate_that_is_written_after_its_models_line_was_parsed(consumer, compiled_first):
+    consumer.write("models/orders.sql", "{{ config(materialized='table') }}" + MODEL)
+    consumer.project.dbt("parse")
+    consumer.gate("orders", key=["id"])
+    if compiled_first:
+        consumer.qgate("compile")
+    assert "1 loaded" in consumer.run()
