@@ -5,6 +5,9 @@ import time
 from typing import Any
 
 SQLITE_WAIT_SECONDS = 600
+_COMMANDS_THAT_WRITE = {"build", "clone", "retry", "run", "run-operation", "seed", "snapshot", "test"}
+# qgate's commands take the lock when they need it. dbt waits for the others while it has a transaction open.
+_CONNECTIONS_THAT_READ = ("qgate", "list_", "create_")
 
 
 def prepare_sqlite() -> None:
@@ -13,6 +16,7 @@ def prepare_sqlite() -> None:
         return
     from dbt.adapters.exceptions import FailedToConnectError
     from dbt.adapters.sqlite.connections import SQLiteConnectionManager
+    from dbt.flags import get_flags
 
     open_plain = SQLiteConnectionManager.open
     if open_plain.__module__ == __name__:
@@ -39,4 +43,11 @@ def prepare_sqlite() -> None:
             register(connection.handle)
         return connection
 
+    def begin(manager: Any) -> Any:
+        # A transaction that has read cannot wait for the write lock, so one that may write takes it first.
+        reads = manager.get_thread_connection().name.startswith(_CONNECTIONS_THAT_READ)
+        writes = not reads and getattr(get_flags(), "WHICH", None) in _COMMANDS_THAT_WRITE
+        return manager.add_query("BEGIN IMMEDIATE" if writes else "BEGIN", auto_begin=False)
+
     SQLiteConnectionManager.open = classmethod(open_prepared)
+    SQLiteConnectionManager.add_begin_query = begin
