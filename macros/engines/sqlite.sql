@@ -121,6 +121,8 @@
     {% set test = "datetime(julianday({0})) || 'Z' in (replace({0}, 'T', ' ') || 'Z', replace({0}, 'T', ' ')) and {0} > '1000-'" %}
     {% set value = "substr(replace({0}, 'T', ' '), 1, 19)" %}
   {% endif %}
+  {# GLOB stops reading at a NUL, and so does a cast in newer versions. #}
+  {% set test = '(' ~ test ~ ' and not instr({0}, char(0)))' if kind in ('decimal', 'float') else test %}
   {% do return([test.format(expr), value.format(expr)]) %}
 {% endmacro %}
 
