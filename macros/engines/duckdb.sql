@@ -65,7 +65,14 @@
 {# Storage. #}
 
 {# A DuckDB file admits one writing process, and dbt runs a model once within it. #}
-{% macro duckdb__qgate_lock(gate, shared) %}{% endmacro %}
+{% macro duckdb__qgate_lock(gate, shared) %}{% do qgate.require_transactions() %}{% endmacro %}
+
+{% macro require_transactions() %}
+  {% if target.get('disable_transactions') %}
+    {% do exceptions.raise_compiler_error('qgate needs transactions, or a failure would leave half a write behind. '
+      ~ 'Nothing was written. Remove disable_transactions from the target ' ~ target.name ~ ' in profiles.yml.') %}
+  {% endif %}
+{% endmacro %}
 
 {% macro duckdb__qgate_takes_scripts() %}{{ return(true) }}{% endmacro %}
 
@@ -98,4 +105,7 @@
 {% endmacro %}
 
 {# A second creator fails instead of waiting, so a gate's first run heeds the claim too. #}
-{% macro duckdb__qgate_lock_creation(gate) %}{% do qgate.claim_creation(gate) %}{% endmacro %}
+{% macro duckdb__qgate_lock_creation(gate) %}
+  {% do qgate.require_transactions() %}
+  {% do qgate.claim_creation(gate) %}
+{% endmacro %}

@@ -33,6 +33,7 @@ class SourceTable:
     def lock(self) -> None:
         """Starts a transaction that other loads of this table wait for, and makes the list of files."""
         session = self.session
+        session.call("require_transactions")
         session.commit()
         self._take_lock()
         session.query(
