@@ -32,6 +32,7 @@
   {% do create_indexes(relation) if gate.created_facts and config.get('indexes') %}
   {{ run_hooks(post_hooks, inside_transaction=true) if post_hooks }}
   {% do qgate.commit(gate) %}
+  {% do qgate.write_apart(gate, sql) if gate.writes_apart %}
   {% if existing and gate.created_facts %}
     {# The views on the old table may have gone with it, and dbt would try to rename them. #}
     {% do adapter.cache_dropped(existing) %}

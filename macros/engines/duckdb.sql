@@ -98,6 +98,10 @@
 
 {# The queue, erasing and reports. #}
 
+{% macro duckdb__qgate_is_apart(gate, relation) %}
+  {{ return(relation.database | lower != gate.relation.database | lower) }}
+{% endmacro %}
+
 {% macro duckdb__qgate_scrub(relations) %}
   {% for database in relations | map(attribute='database') | unique %}
     {% do adapter.execute('checkpoint ' ~ qgate.quote(database)) %}

@@ -47,18 +47,21 @@
   {{ return(node.config.materialized in ('table', 'incremental')) }}
 {% endmacro %}
 
-{# Replaces a gate's rows in each report that is a table, in the run's own transaction. #}
-{% macro refresh_reports(gate) %}
+{# Replaces a gate's rows in each report that is a table, in the run's own transaction if that can write to it. #}
+{% macro refresh_reports(gate, committed=false) %}
   {% for name in ['status', 'runs', 'reasons', 'review_metrics', 'review_days'] %}
     {% set report = graph.nodes.get('model.qgate.qgate_' ~ name) %}
     {# Another thread may be replacing the table. #}
     {% set contested = report and report.unique_id in selected_resources and (invocation_args_dict.get('threads') or target.threads) > 1 %}
     {% if report and not contested and qgate._is_table(report, report.schema) %}
       {% set table = api.Relation.create(database=report.database, schema=report.schema, identifier=report.alias) %}
-      {% if qgate.existing_tables(table, [report.alias]).get(report.alias | lower) == 'table' %}
+      {% if qgate.is_apart(gate, table) != committed %}
+        {% do gate.update(writes_apart=true) %}
+      {% elif qgate.existing_tables(table, [report.alias]).get(report.alias | lower) == 'table' %}
         {% do qgate.execute_all(gate, [
           'delete from ' ~ table ~ ' where gate = ' ~ qgate.literal(gate.name),
           'insert into ' ~ table ~ ' ' ~ qgate._report_query(report.name, gate)]) %}
+        {% do qgate.checkpoint() if committed %}
       {% endif %}
     {% endif %}
   {% endfor %}

@@ -31,12 +31,15 @@
 {% endmacro %}
 
 {# For a run, before its commit: the batches that it took may hold erased rows that upstream sent again. #}
-{% macro erase_resent_rows(gate, model_sql) %}
+{% macro erase_resent_rows(gate, model_sql, committed=false) %}
   {% set taken = gate.state.batches ~ ' b where b.run = ' ~ gate.run ~ " and (b.decided + b.outdated > 0 or b.state = 'stopped')" %}
   {% if gate.retention and qgate.any_rows(taken) and qgate.count_entries(gate, 'erased_at is not null', 1) %}
     {% set sources = qgate.landed_sources(gate) %}
     {% set narrow = 'coalesce(' ~ qgate.as_text('i.' ~ gate.batch_column.quoted) ~ ", '') in (select coalesce(b.batch, '') from " ~ taken ~ ')'
       if gate.batch_column else '1 = 1' %}
+    {% for source in sources.landed if not committed and qgate.is_apart(gate, source.relation) %}
+      {{ return(gate.update(writes_apart=true)) }}
+    {% endfor %}
     {% do qgate._erase_from_sources(gate, model_sql, gate.named, sources, narrow) if sources.landed %}
   {% endif %}
 {% endmacro %}
@@ -124,8 +127,15 @@
   {% set counts = qgate.rows_of('select count(case when whole = 1 then 1 end) as gone, count(case when whole = 0 then 1 end) as kept '
     ~ 'from (select distinct qgate_batch, qgate_row, whole from ' ~ found ~ ') f')[0] %}
   {% if counts.gone %}
-    {% do qgate.apply(gate, [
-      qgate.delete(source.relation, batch ~ in_batches ~ ' and (' ~ batch ~ ', ' ~ row ~ ') in (select qgate_batch, qgate_row from ' ~ gone ~ ' g)'),
+    {% set writes = [qgate.delete(source.relation, batch ~ in_batches ~ ' and (' ~ batch ~ ', ' ~ row
+      ~ ') in (select qgate_batch, qgate_row from ' ~ gone ~ ' g)')] %}
+    {% if qgate.is_apart(gate, source.relation) %}
+      {# After a kill in between, the batch has another size, and is only taken again. #}
+      {% do qgate.checkpoint() %}
+      {% do qgate.apply(gate, [writes.pop()]) %}
+      {% do qgate.checkpoint() %}
+    {% endif %}
+    {% do qgate.apply(gate, writes + [
       qgate.delete(gate.state.left_out, 'fingerprint in (select fingerprint from ' ~ gone ~ ' g)' if not gate.batch_column
         else '(fingerprint, seq) in (select fingerprint, seq from ' ~ gone ~ ' g)'),
       qgate._shrink_batches(gate, gone)]) %}
