@@ -158,6 +158,52 @@ def test_defaults_of_the_stop(stop, expected):
     assert (found["max_ratio"], found["min_failed"], found["calibrated"]) == expected
 
 
+@pytest.mark.parametrize(
+    ("setting", "written", "compiled"),
+    [
+        ("when_gone", "delete", "delete"),
+        ("deleted_when", "op = 'D'", "op = 'D'"),
+        ("recheck", "0", 0),
+        ("recheck", "all", None),
+        ("repeats", "post", "post"),
+        ("state_schema", "private", "private"),
+    ],
+)
+def test_settings_about_the_source_reach_the_macros(setting, written, compiled):
+    key = [] if setting == "repeats" else ["id"]
+    assert gate_spec("orders", Gate(key=key))[setting] is None
+    assert gate_spec("orders", Gate(key=key, **{setting: written}))[setting] == compiled
+
+
+def test_half_the_table_may_be_deleted_unless_the_gate_says_otherwise():
+    assert gate_spec("orders", Gate())["stop"]["max_deleted"] == 0.5
+    assert gate_spec("orders", Gate(stop={"max_deleted": "0"}))["stop"]["max_deleted"] == 0
+
+
+def test_was_alone_does_not_declare_a_column():
+    columns = {"quantity": {"was": "qty", "type": "integer"}, "remark": {"was": "note"}, "shop": {}}
+    spec = gate_spec("orders", Gate(columns=columns))
+    assert spec["renamed"] == {"quantity": "qty", "remark": "note"}
+    assert spec["columns"] == {"quantity": {"type": "integer"}, "shop": {}}
+
+
+@pytest.mark.parametrize("settings", [{}, {"type": "integer"}])
+def test_a_rename_changes_no_rules_version(settings):
+    def versions(name, column):
+        rules = [
+            {"name": "a", "type": "range", "column": name, "min": "1"},
+            {"name": "b", "type": "unique", "columns": ["price", name]},
+            {"name": "c", "type": "sql", "expression": f"{name} * price < 9", "when": f'"{name}" > 1'},
+            {"name": "d", "type": "sql", "expression": f"{name} > 0 or unit = 'amount'"},
+        ]
+        columns = {"price": "float", **({name: column} if column else {})}
+        return [rule["version"] for rule in gate_spec("orders", Gate(columns=columns, rules=rules))["rules"]]
+
+    before = versions("qty", settings)
+    assert versions("amount", {**settings, "was": "qty"}) == before
+    assert not set(versions("amount", settings)) & set(before)
+
+
 PIECES = [
     "'",
     '"',

@@ -21,6 +21,10 @@ gates:
     key: [order_id]
     batch: batch_id
     order_by: updated_at
+    when_gone: keep
+    deleted_when: op = 'D'
+    recheck: all
+    state_schema: private
     ignore: [_loaded_at]
     keep: [status]
     stamp: loaded_at
@@ -28,6 +32,7 @@ gates:
     max_age_runs: 5
     columns:
       qty: integer
+      buyer: {was: customer}
       price: {type: 'decimal(10,2)', decimal_mark: ',', thousands: '.'}
       updated_at: {type: timestamp, formats: ['%Y-%m-%d %H:%M:%S', '%m/%d/%y %H:%M']}
       coupon: &loose {optional: true, missing: [N/A]}
@@ -44,7 +49,7 @@ gates:
       - {name: known_buyer, column: buyer, type: references, to: ref('buyers'), field: id}
       - {name: trust, column: trust, type: score, min: 0.5}
       - {name: total, type: sql, expression: qty * price < 1000, severity: stop}
-    stop: {max_ratio: 0.2, min_failed: 5, min_rows: 1, rules: {qty_type: {max_ratio: 0.06}}}
+    stop: {max_ratio: 0.2, min_failed: 5, min_rows: 1, max_deleted: 0.1, rules: {qty_type: {max_ratio: 0.06}}}
     retention: {redact_after_days: 14, delete_after_days: 90}
 """
 
@@ -108,6 +113,19 @@ def test_empty_headings_are_empty(load):
         ("key: [a]; stamp: a", "Choose a new name"),
         ("key: [a]; key: [b]", '"key" is written twice (first at expectations.yml:3)'),
         ("timezone: Europe/Berlim", 'Did you mean "Europe/Berlin"?'),
+        ("when_gone: deleted", 'Did you mean "delete"?'),
+        ("deleted_when: op = 'D'", 'Add "key"'),
+        ("key: [a]; deleted_when: ' '", "deleted_when: it is empty"),
+        ("recheck: -1", "recheck: write all, or a number of batches from 0"),
+        ("recheck: none", "recheck: write all, or a number of batches from 0"),
+        ("key: [a]; repeats: post", "repeats is for a ledger"),
+        ("repeats: yes", "The choices are: skip, post"),
+        ("state_schema: db.private", "the schema's name alone"),
+        ("stop: {max_deleted: 50}", "(5% is 0.05)"),
+        ("columns: {a: {was: A}}", "column a: was: that is its present name"),
+        ("key: [b]; columns: {a: {was: b}}", 'still names "b" elsewhere. Write "a" there'),
+        ("columns: {a: {was: c}, b: {was: c}}", 'column b: was: "c" has already become "a"'),
+        ("columns: {a: {was: b}}; stamp: a", "Choose a new name"),
         ("timezone: ../../x", "IANA name"),
         ("max_age_runs: soon", 'expected a whole number, not "soon"'),
         ("columns: {a: varchar}", 'column a: type: unknown type "varchar"'),
@@ -272,7 +290,7 @@ def test_the_published_schema_is_current():
 def test_the_schema_tells_right_from_wrong():
     validator = jsonschema.Draft202012Validator(json.loads(schema_text()))
     validator.validate(yaml.safe_load(EVERYTHING))
-    validator.validate(yaml.safe_load(gate("key: id", "rules: rules.yml")))
+    validator.validate(yaml.safe_load(gate("key: id", "rules: rules.yml", "recheck: 0")))
     for right, wrong in [("keep:", "keeep:"), ("min: 0.5", "pattern: a"), ("qty: integer", "qty: int")]:
         assert not validator.is_valid(yaml.safe_load(EVERYTHING.replace(right, wrong)))
 

@@ -38,13 +38,14 @@ _NOT_IN_VERSION = {"name", "description", "examples"}
 def resolve(gate: Gate) -> dict[str, Any]:
     """Plain JSON data for the macros. Settings at their defaults are left out."""
     return {
-        "columns": {name: _column(column) for name, column in gate.columns.items()},
+        "columns": {name: _column(column) for name, column in gate.declared.items()},
+        "renamed": gate.renamed,
         "rules": [_rule(rule, gate) for rule in gate.rules],
     }
 
 
 def _column(column: Column) -> dict[str, Any]:
-    settings = column.model_dump(exclude_defaults=True)
+    settings = column.model_dump(exclude={"was"}, exclude_defaults=True)
     if column.formats:
         settings["formats"] = [format_form(text, column.kind or "") for text in column.formats]
     if column.missing:
@@ -55,12 +56,11 @@ def _column(column: Column) -> dict[str, Any]:
 def _rule(rule: Rule, gate: Gate) -> dict[str, Any]:
     column = gate.column(rule.column or "")
     meaning = rule.model_dump(exclude=_NOT_IN_VERSION, exclude_defaults=True)
-    read = [_column(gate.column(name)) for name in _columns_read(rule, gate)]
     resolved = {
         "name": rule.name,
         "type": rule.type,
         "severity": rule.severity,
-        "version": hashlib.sha256(json.dumps([meaning, read], sort_keys=True).encode()).hexdigest()[:8],
+        "version": _version(rule, gate),
         "description": rule.description,
         "examples": rule.examples and rule.examples.model_dump(by_alias=True),
         **{
@@ -86,6 +86,31 @@ def _rule(rule: Rule, gate: Gate) -> dict[str, Any]:
     return resolved
 
 
+def _version(rule: Rule, gate: Gate) -> str:
+    """A hash of what the rule means. It takes columns by their old names, so a rename changes no rule."""
+    meaning = rule.model_dump(exclude=_NOT_IN_VERSION, exclude_defaults=True)
+    if rule.column:
+        meaning["column"] = _old_name(rule.column, gate)
+    if rule.columns:
+        meaning["columns"] = [_old_name(name, gate) for name in rule.columns]
+    for setting in meaning.keys() & {"when", "expression"}:
+        meaning[setting] = _with_old_names(meaning[setting], gate)
+    read = [_column(gate.column(name)) for name in _columns_read(rule, gate)]
+    return hashlib.sha256(json.dumps([meaning, read], sort_keys=True).encode()).hexdigest()[:8]
+
+
+def _old_name(name: str, gate: Gate) -> str:
+    return gate.column(name).was or name
+
+
+def _with_old_names(sql: str, gate: Gate) -> str:
+    if not gate.renamed:
+        return sql
+    # Text in quotes is matched first, so that a name inside it is left alone.
+    pattern = rf"'[^']*'|(?<!\w)(?:{'|'.join(map(re.escape, gate.renamed))})(?!\w)"
+    return re.sub(pattern, lambda match: _old_name(match[0], gate), sql, flags=re.IGNORECASE)
+
+
 def _proves_presence(rule: Rule) -> bool:
     """Whether text that passes cannot be blank, which spares the macros a test."""
     if rule.forbid:
@@ -97,8 +122,9 @@ def _proves_presence(rule: Rule) -> bool:
 
 def _columns_read(rule: Rule, gate: Gate) -> list[str]:
     sql = f"{rule.when or ''} {rule.expression or ''}".lower()
-    mentioned = [name for name in gate.columns if re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", sql)]
-    return [*filter(None, [rule.column]), *(rule.columns or []), *sorted(mentioned)]
+    mentioned = [name for name in gate.declared if re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", sql)]
+    mentioned.sort(key=lambda name: _old_name(name, gate))
+    return [*filter(None, [rule.column]), *(rule.columns or []), *mentioned]
 
 
 def _bounds(rule: Rule, type: str | None) -> dict[str, Any]:

@@ -17,6 +17,8 @@ def gate_problems(name: str, gate: Gate) -> Problems:
     if not re.fullmatch(r"[A-Za-z0-9_]{1,200}", name):
         yield Problem([], "a gate takes the name of its model, of letters, digits and underscores only")
     yield from _role_problems(gate)
+    yield from _source_problems(gate)
+    yield from _rename_problems(gate)
     for column_name, column in gate.columns.items():
         yield from _under(["columns", column_name], _column_problems(column))
     yield from _name_problems(gate)
@@ -84,8 +86,34 @@ def _role_problems(gate: Gate) -> Problems:
                 f'order_by: "{gate.order_by}" is text, in which 9 comes after 10. '
                 "Declare it as a timestamp, date or number",
             )
-    if gate.stamp and gate.stamp.lower() in _lower([*gate.judged_columns, gate.batch, *gate.ignore]):
+    if gate.stamp and gate.stamp.lower() in _lower(
+        [*gate.judged_columns, *gate.renamed, gate.batch, *gate.ignore]
+    ):
         yield Problem(["stamp"], f'stamp: "{gate.stamp}" is a column of the model. Choose a new name')
+
+
+def _source_problems(gate: Gate) -> Problems:
+    if gate.deleted_when and not gate.key:
+        yield Problem(
+            ["deleted_when"], 'deleted_when marks the deletion of a key. Add "key", or remove deleted_when'
+        )
+    if gate.repeats and gate.key:
+        yield Problem(
+            ["repeats"], "repeats is for a ledger: with a key, a row never posts twice. Remove repeats"
+        )
+
+
+def _rename_problems(gate: Gate) -> Problems:
+    in_use = _lower([*gate.judged_columns, *gate.columns, gate.batch, *gate.keep, *gate.ignore])
+    new_names: dict[str, str] = {}
+    for name, old in gate.renamed.items():
+        location = ["columns", name, "was"]
+        if old.lower() == name.lower():
+            yield Problem(location, "was: that is its present name, as case does not count. Remove was")
+        elif old.lower() in in_use:
+            yield Problem(location, f'was: the gate still names "{old}" elsewhere. Write "{name}" there')
+        elif (other := new_names.setdefault(old.lower(), name)) != name:
+            yield Problem(location, f'was: "{old}" has already become "{other}". Remove one of the two')
 
 
 def _column_problems(column: Column) -> Problems:

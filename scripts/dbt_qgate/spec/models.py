@@ -56,6 +56,20 @@ def _rule_name(name: str) -> str:
     return name
 
 
+def _schema_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_]{1,63}", name):
+        raise ValueError("write the schema's name alone, in at most 63 letters, digits and underscores")
+    return name
+
+
+def _all_or_count(value: Any) -> Any:
+    if value == "all":
+        return None
+    if not re.fullmatch(r"[0-9]{1,15}", str(value)):
+        raise ValueError("write all, or a number of batches from 0")
+    return value
+
+
 def _column_type(text: str) -> str:
     name = text.strip().lower()
     if name in PLAIN_TYPES:
@@ -110,6 +124,9 @@ ColumnType = Annotated[
 Ratio = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=0, le=10**15)]
 PositiveCount = Annotated[int, Field(ge=1, le=10**15)]
+AllOrCount = Annotated[
+    Count | None, BeforeValidator(_all_or_count, json_schema_input_type=Count | Literal["all"] | None)
+]
 Days = Annotated[int, Field(ge=0, le=36_500)]
 
 
@@ -146,6 +163,8 @@ class Column(Settings):
     """The mark before the decimals of a number. The default is a point."""
     thousands: Literal[",", ".", " ", "'", "\u00a0", "\u202f", "\u2019"] | None = None
     """The mark between groups of three digits."""
+    was: Text | None = None
+    """The column's name before it was renamed. Facts, entries and corrections follow it."""
 
     @property
     def kind(self) -> str | None:
@@ -229,6 +248,8 @@ class Stop(Limit):
 
     min_rows: Count | None = None
     """Stop a batch that has fewer rows."""
+    max_deleted: Ratio = 0.5
+    """Stop a run that would shrink the fact table by a greater share."""
     rules: dict[str, Limit] = {}
     """Limits for single reasons."""
 
@@ -255,12 +276,22 @@ class Gate(Settings):
     """The column that names a row's delivery. The default is `_batch`, if there is one."""
     order_by: Text | None = None
     """The column that says which version of a key is the newer. Never text."""
+    when_gone: Literal["delete", "keep"] | None = None
+    """What becomes of a fact that the model no longer selects. Without it, such a run fails and asks."""
+    deleted_when: Text | None = None
+    """A SQL condition, over converted values, that marks a row as the deletion of its key."""
+    recheck: AllOrCount = None
+    """How many of the latest batches are compared with the source for edits in place. The default is all."""
+    repeats: Literal["skip", "post"] | None = None
+    """In a ledger: whether a line identical to one of another batch was sent again, or happened again."""
     ignore: Names = []
     """Columns that are not part of a row's content."""
     keep: Names = []
     """Columns that may be shown in queues and reports, and that outlive an erased row."""
     stamp: Text | None = None
     """A column to add to the fact table, holding the time at which each row was loaded."""
+    state_schema: Annotated[str, AfterValidator(_schema_name)] | None = None
+    """The schema of the gate's state. The default is the model's schema, followed by _qgate."""
     timezone: Text = "UTC"
     """The IANA time zone in which times are shown."""
     max_age_runs: Count = 3
@@ -275,9 +306,19 @@ class Gate(Settings):
     retention: Retention | None = None
 
     @property
+    def declared(self) -> dict[str, Column]:
+        """`columns`, without those that only say what they were called."""
+        return {name: column for name, column in self.columns.items() if column.model_fields_set != {"was"}}
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        """The old name of each renamed column."""
+        return {name: column.was for name, column in self.columns.items() if column.was}
+
+    @property
     def judged_columns(self) -> list[str]:
         ruled = [name for rule in self.rules for name in [rule.column, *(rule.columns or [])]]
-        return [name for name in [*self.key, *self.columns, *ruled, self.order_by] if name]
+        return [name for name in [*self.key, *self.declared, *ruled, self.order_by] if name]
 
     def column(self, name: str) -> Column:
         """A column's declaration, whatever the case of its name; an empty one if it has none."""

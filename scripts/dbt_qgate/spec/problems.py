@@ -73,7 +73,7 @@ def from_pydantic(error: ErrorDetails) -> Problem:
     elif kind == "too_long":
         cause = f"there are more than the limit of {limits['max_length']:,}"
     elif kind == "less_than_equal":
-        hint = " (5% is 0.05)" if name.endswith("_ratio") else ""
+        hint = " (5% is 0.05)" if name.endswith(("_ratio", "max_deleted")) else ""
         cause = f"{_shown(value)} is above {limits['le']:,.0f}{hint}"
     elif kind == "greater_than_equal":
         cause = f"{_shown(value)} is below {limits['ge']:,.0f}"
