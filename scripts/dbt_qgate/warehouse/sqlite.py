@@ -47,7 +47,7 @@ def prepare_sqlite() -> None:
         # A transaction that has read cannot wait for the write lock, so one that may write takes it first.
         reads = manager.get_thread_connection().name.startswith(_CONNECTIONS_THAT_READ)
         writes = not reads and getattr(get_flags(), "WHICH", None) in _COMMANDS_THAT_WRITE
-        return manager.add_query("BEGIN IMMEDIATE" if writes else "BEGIN", auto_begin=False)
+        return manager.add_query("begin immediate" if writes else "BEGIN", auto_begin=False)
 
     SQLiteConnectionManager.open = classmethod(open_prepared)
     SQLiteConnectionManager.add_begin_query = begin
