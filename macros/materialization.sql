@@ -21,7 +21,7 @@
     {% do qgate.outline_fact_table(gate, existing) %}
     {% set outcome = {'message': 'OK', 'loaded': 0} %}
   {% else %}
-    {% set outcome = qgate.run(gate, qgate.pinned(sql), should_full_refresh()) %}
+    {% set outcome = qgate.run(gate, sql, should_full_refresh()) %}
     {% do qgate.drop_work(gate) %}{# Before a hook can commit them. #}
     {% do qgate.refresh_reports(gate) %}
   {% endif %}

@@ -4,6 +4,7 @@
   {% do qgate.fit_state(gate, full_refresh) %}
   {% do qgate.apply(gate, qgate.fact_indexes(gate)) if gate.facts and not misfit %}
   {% set rebuild = full_refresh or (gate.meta.has_facts and not gate.facts) %}
+  {% set written_sql, model_sql = model_sql, qgate.read_once(gate, model_sql) %}
   {% set source = qgate.source_batches(gate, model_sql) %}
   {% set taken = [] %}
 
@@ -26,7 +27,7 @@
     {% do qgate.forget_second_entries(gate) if gate.key and gate.unique_rules %}
     {% do qgate.facts_refilled(gate) %}
   {% endif %}
-  {% do qgate.erase_resent_rows(gate, model_sql) %}
+  {% do qgate.erase_resent_rows(gate, written_sql) %}
   {% do qgate.finish_run(gate, 'stopped' if stops else 'succeeded') %}
   {{ return(qgate.outcome(gate, taken, stops, released)) }}
 {% endmacro %}

@@ -87,6 +87,17 @@
     ~ rows ~ ' on ' ~ condition ~ ')')) }}
 {% endmacro %}
 
+{# An attached database of another kind is outside the snapshot, and a generated column is worked out at each read. #}
+{% macro duckdb__qgate_base_columns(table) %}
+  select c.column_name as name
+  from duckdb_tables() t join duckdb_databases() d using (database_oid)
+  join duckdb_columns() c using (database_oid, table_oid)
+  where d.type = 'duckdb' and t.sql not like '%GENERATED ALWAYS%'
+    and lower(t.database_name) = lower({{ qgate.literal(table.database) }})
+    and lower(t.schema_name) = lower({{ qgate.literal(table.schema) }})
+    and lower(t.table_name) = lower({{ qgate.literal(table.name) }})
+{% endmacro %}
+
 {% macro duckdb__qgate_describe(sql) %}
   {% set columns = [] %}
   {% for row in qgate.rows_of('describe select * from (\n' ~ sql ~ '\n) m') %}

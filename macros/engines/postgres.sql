@@ -160,6 +160,15 @@
   {{ return(columns) }}
 {% endmacro %}
 
+{# A policy can be any expression. A child table may be foreign, or be attached whatever the snapshot.
+   A hook that commits leaves the run without its snapshot. #}
+{% macro postgres__qgate_base_columns(table) %}
+  select cast(attname as text) as name from pg_class c join pg_attribute a on a.attrelid = c.oid
+  where c.oid = to_regclass({{ qgate.literal(table.relation) }}) and attnum > 0 and not attisdropped
+    and relkind = 'r' and not relrowsecurity and not relhassubclass
+    and current_setting('transaction_isolation') in ('repeatable read', 'serializable')
+{% endmacro %}
+
 {# A name that the project does not quote is stored in lower case. #}
 {% macro postgres__qgate_existing_tables(relation, literals) %}
   {% set schema, names = qgate.literal(relation.schema), literals | join(', ') %}

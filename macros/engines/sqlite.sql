@@ -169,6 +169,13 @@
   {{ return(columns) }}
 {% endmacro %}
 
+{# A virtual table has no page of its own. #}
+{% macro sqlite__qgate_base_columns(table) %}
+  select c.name from {{ qgate.quote(table.schema) }}.sqlite_master t,
+    pragma_table_xinfo(t.name, {{ qgate.literal(table.schema) }}) c
+  where t.name = {{ qgate.literal(table.name) }} collate nocase and t.type = 'table' and t.rootpage > 0
+{% endmacro %}
+
 {% macro sqlite__qgate_same_type(a, b) %}{{ return(qgate.kind_of(a) == qgate.kind_of(b) != 'decimal') }}{% endmacro %}
 
 {# A column stores any value, so a new declared type changes none. #}

@@ -162,23 +162,21 @@
   {%- for column in gate.columns %}cast({{ alias }}.{{ column.quoted }} as {{ column.source_type }}) as {{ column.quoted }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
-{% macro trino__qgate_reads_repeat(sql) %}{{ return(' for version as of ' in sql) }}{% endmacro %}
+{# Only an Iceberg table has `$refs`. #}
+{% macro trino__qgate_base_columns(table) %}
+  {% set columns = qgate.quote(table.database) ~ '.information_schema.columns where table_schema = '
+    ~ qgate.literal(table.schema | lower) ~ ' and table_name = ' %}
+  select column_name as name from {{ columns }} {{ qgate.literal(table.name | lower) }}
+    and exists (select 1 from {{ columns }} {{ qgate.literal(table.name | lower ~ '$refs') }})
+{% endmacro %}
 
-{# A model that only picks from one Iceberg table reads one snapshot of it, and so needs no copy. #}
-{% macro trino__qgate_pinned(sql) %}
-  {% set code = modules.re.sub('(?s)("[^"]*")|(--[^\n]*|/[*].*?[*]/)', '\\1', sql) %}
-  {% set found = modules.re.fullmatch('(?is)(\\s*select\\s[^(\']*?\\sfrom\\s+)("([^"]+)"[.]"([^"]+)"[.]"([^"]+)")((?:\\s+(?:as\\s+)?\\w+)?\\s*(?:where\\s[^(\']*)?)', code) %}
-  {% if not found or modules.re.search('(?i)\\b(current_|localtime|union|except|intersect)', code) or not qgate.rows_of(
-      'select 1 as found from ' ~ qgate.quote(found[3]) ~ '.information_schema.columns where table_schema = ' ~ qgate.literal(found[4] | lower)
-      ~ ' and table_name = ' ~ qgate.literal(found[5] | lower ~ '$refs')) %}
-    {{ return(sql) }}
-  {% endif %}
-  {% set snapshot = qgate.rows_of('select ' ~ qgate.current_snapshot(found[2]) ~ ' as id')[0].id %}
-  {% set table = found[2] ~ ' for version as of ' ~ snapshot %}
+{% macro trino__qgate_at_snapshot(table) %}
+  {% set snapshot = qgate.rows_of('select ' ~ qgate.current_snapshot(table) ~ ' as id')[0].id %}
+  {% set pinned = table ~ ' for version as of ' ~ snapshot %}
   {# A snapshot has the columns of its own day. #}
   {% set shape = 'typeof((select *, 1 from {} where false))' %}
-  {% set same = snapshot and qgate.rows_of('select 1 as same where ' ~ shape.format(table) ~ ' = ' ~ shape.format(found[2])) %}
-  {{ return(found[1] ~ table ~ found[6] if same else sql) }}
+  {% set same = 'select 1 as same where ' ~ shape.format(pinned) ~ ' = ' ~ shape.format(table) %}
+  {{ return(pinned if snapshot and qgate.rows_of(same) else none) }}
 {% endmacro %}
 
 {# A deleted row stays in its file, and in earlier snapshots. This rewrites the files, and removes the old ones as soon as the catalog lets it. #}

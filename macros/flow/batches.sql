@@ -1,5 +1,11 @@
 {# Which batches a run takes, their rows, and their records. #}
 
+{# The flow reads the model several times, so one that could give other rows the second time is copied. #}
+{% macro read_once(gate, model_sql) %}
+  {% set copy = 'select ' ~ qgate.model_columns(gate, 'm') ~ ' from (\n' ~ model_sql ~ '\n) m' %}
+  {{ return(qgate.stable_model(gate, model_sql) or 'select * from ' ~ qgate.work(gate, 'input', copy)) }}
+{% endmacro %}
+
 {# The batches in the source, in the order of their values, with their row counts. #}
 {% macro source_batches(gate, model_sql) %}
   {% set column = gate.batch_column %}
@@ -110,8 +116,7 @@
   {{ return(qgate.inline_rows(['seq', 'batch', 'take', 'horizon', 'since'], rows)) }}
 {% endmacro %}
 
-{# The batches' rows, with `qgate_seq`. The flow reads them several times, so a model that does more than pick
-   columns is evaluated once, into a work table: it may be slow, or give other rows the second time. #}
+{# The batches' rows, with `qgate_seq`. #}
 {% macro batch_input(gate, model_sql, source, batches, writes) %}
   {% set column = gate.batch_column %}
   {% set text = qgate.as_text('m.' ~ column.quoted) if column %}
@@ -129,10 +134,7 @@
     where {{ qgate.same('b.batch', text) if batches | length > 1 else '1 = 1' if batches else '1 = 0' }}
     {%- if batches and batches | length < source | length %} and {{ qgate._in_batches(column, batches) }}{% endif %}
   {%- endset %}
-  {% set code = modules.re.sub('(?s)--[^\n]*|/[*].*?[*]/|"[^"]*"', ' ', model_sql) %}
-  {% set only_picks = not modules.re.search("(?i)[(']|\\b(join|union|except|intersect|distinct|group|order|limit|sample|tablesample)\\b", code) %}
-  {% set input = '(' ~ sql ~ ')' if only_picks and qgate.reads_repeat(model_sql) else qgate.work(gate, 'input', sql) %}
-  {% set input = qgate.without_left_out(gate, input, batches, writes) %}
+  {% set input = qgate.without_left_out(gate, '(' ~ sql ~ ')', batches, writes) %}
   {% if not input.startswith('(') %}
     {% set counted = qgate.rows_of('select qgate_seq, count(*) as total from ' ~ input ~ ' group by qgate_seq') %}
     {% for batch in batches %}

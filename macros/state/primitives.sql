@@ -23,13 +23,17 @@
 {% macro lock_creation(gate) %}{% do adapter.dispatch('qgate_lock_creation', 'qgate')(gate) %}{% endmacro %}
 {% macro default__qgate_lock_creation(gate) %}{% do qgate.lock(gate, false) %}{% endmacro %}
 
-{# A model's SQL, held to the present state of its source where the engine needs that and can do it. #}
-{% macro pinned(sql) %}{{ return(adapter.dispatch('qgate_pinned', 'qgate')(sql)) }}{% endmacro %}
-{% macro default__qgate_pinned(sql) %}{{ return(sql) }}{% endmacro %}
+{# The column names of {relation, database, schema, name}, if it is a table whose rows this engine stores and can hold
+   still for the transaction. Otherwise none of them. An engine gives a query for `name`. #}
+{% macro base_columns(table) %}
+  {% set sql = adapter.dispatch('qgate_base_columns', 'qgate')(table) %}
+  {{ return(qgate.rows_of(sql) | map(attribute='name') | list if sql else []) }}
+{% endmacro %}
+{% macro default__qgate_base_columns(table) %}{{ return(none) }}{% endmacro %}
 
-{# Whether the table that this SQL picks from gives the same rows each time that one run reads it. #}
-{% macro reads_repeat(sql) %}{{ return(adapter.dispatch('qgate_reads_repeat', 'qgate')(sql)) }}{% endmacro %}
-{% macro default__qgate_reads_repeat(sql) %}{{ return(true) }}{% endmacro %}
+{# Such a table, held to its present rows; none if it cannot be. A transaction does that by itself. #}
+{% macro at_snapshot(table) %}{{ return(adapter.dispatch('qgate_at_snapshot', 'qgate')(table)) }}{% endmacro %}
+{% macro default__qgate_at_snapshot(table) %}{{ return(table) }}{% endmacro %}
 
 {# The model's columns, in the types that `describe` gave. #}
 {% macro model_columns(gate, alias) %}{{ return(adapter.dispatch('qgate_model_columns', 'qgate')(gate, alias)) }}{% endmacro %}

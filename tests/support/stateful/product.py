@@ -93,12 +93,12 @@ class Product:
             (result,) = self.project.dbt("run", "--select", "fct", *["--full-refresh"] * full_refresh)
             assert result.status == "success" or "stopped;" in result.message, result.message
             return result.status == "error"
-        sql = f"select * from {self.schema}.orders"
         with self.project.session() as session:
+            sql = f"select * from {session.source('raw.orders').relation_name}"
             gate = session.call("find_gate", "fct")
             session.call("start_run", gate)
             session.call("bind_gate", gate, session.call("describe", sql))
-            outcome = session.call("run", gate, session.call("pinned", sql), full_refresh)
+            outcome = session.call("run", gate, sql, full_refresh)
             session.call("commit", gate)
         return outcome["stopped"]
 
