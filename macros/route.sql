@@ -45,9 +45,10 @@
   {% if plan.posts and not gate.key and plan.posts == plan.passing %}
     {# Every good row is new, so the rows need not be matched with their fates. #}
     {% set good, postings = '(select * from ' ~ plan.rows ~ ' r where reasons is null)', '(select * from ' ~ plan.fates ~ ' f where posts = 1)' %}
-    {% do writes.extend(qgate.post_rows(gate, good, postings)) %}
+    {% do writes.extend(qgate.post_rows(gate, good, plan.posts, postings)) %}
   {% elif plan.posts %}
-    {% do writes.extend(qgate.post_rows(qgate.beside_facts(gate, plan), '(select * from ' ~ planned ~ ' p where posts = 1)')) %}
+    {% do writes.extend(qgate.post_rows(qgate.beside_facts(gate, plan),
+      '(select * from ' ~ planned ~ ' p where posts = 1)', plan.posts)) %}
   {% endif %}
   {% if plan.entries %}
     {% do writes.extend(qgate.add_entries(gate, plan, planned, batches, superseded)) %}

@@ -3,7 +3,7 @@
   {% set writes = [] %}
   {% if plan.causes.posted %}
     {% set posted = qgate._with_cause(gate, plan, ['posted']) %}
-    {% do writes.extend(qgate.log_replaced_orders(gate, posted) + qgate.post_rows(gate, posted)) %}
+    {% do writes.extend(qgate.log_replaced_orders(gate, posted) + qgate.post_rows(gate, posted, plan.causes.posted)) %}
     {% if not gate.facts %}
       {% do gate.meta.update(has_facts=true) %}
       {% do writes.extend(qgate.fact_indexes(gate) + qgate.save_meta(gate)) %}

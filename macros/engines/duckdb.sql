@@ -41,6 +41,18 @@
 {% endmacro %}
 
 
+{# A moment is spelled as a session in UTC spells it. #}
+{% macro duckdb__qgate_other_text(data_type, expr) %}
+  {% set utc = "case when isfinite({0}) then cast(make_timestamp(epoch_us({0})) as varchar) || '+00'"
+               ~ ' else cast({0} as varchar) end' %}
+  {% if data_type | lower == 'timestamp with time zone[]' %}
+    {% do return('cast([' ~ utc.format('moment') ~ ' for moment in ' ~ expr ~ '] as varchar)') %}
+  {% endif %}
+  {% set zoned = qgate._is_zoned({'kind': qgate.kind_of(data_type), 'fact_type': data_type}) %}
+  {% do return(utc.format(expr) if zoned else qgate.as_text(expr)) %}
+{% endmacro %}
+
+
 {% macro duckdb__qgate_plain(reading, expr, is_text) %}
   {% set kind = reading.kind %}
   {% set type = 'decimal({precision},{scale})'.format(**reading) if kind == 'decimal' else {'integer': 'bigint', 'float': 'double'}.get(kind, kind) %}
@@ -75,6 +87,9 @@
 {% endmacro %}
 
 {% macro duckdb__qgate_takes_scripts() %}{{ return(true) }}{% endmacro %}
+
+{# The count comes as a result: not every version of the driver has it otherwise. #}
+{% macro duckdb__qgate_affected_rows(sql) %}{{ return(qgate.rows_of(sql)[0].Count) }}{% endmacro %}
 
 {% macro duckdb__qgate_with_rowid(sql) %}{{ return(sql) }}{% endmacro %}
 

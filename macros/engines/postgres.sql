@@ -124,6 +124,24 @@
 {% endmacro %}
 
 
+{# A moment is spelled as a session in UTC spells it. #}
+{% macro postgres__qgate_other_text(data_type, expr) %}
+  {% set type = data_type | lower %}
+  {% set utc = "replace(replace(cast(({0}) at time zone 'UTC' as text) || '+00', ' BC+00', '+00 BC'), 'y+00', 'y')" %}
+  {% if modules.re.fullmatch('timestamp(tz.*|.* with time zone)\\[]', type) %}
+    {% do return(('case when {0} is not null then cast(array(select {1} from unnest({0}) as moment) as text) end')
+                 .format(expr, utc.format('moment'))) %}
+  {% elif type == 'tstzrange' %}
+    {% set bounds = "tsrange(lower({0}) at time zone 'UTC', upper({0}) at time zone 'UTC', "
+                    ~ "left(cast({0} as text), 1) || right(cast({0} as text), 1))" %}
+    {% do return(("case when isempty({0}) then 'empty' when not isempty({0}) then regexp_replace(cast(" ~ bounds
+                  ~ " as text), '(?<=[0-9])( BC)?\"(?=[],)])', '+00\\1\"', 'g') end").format(expr)) %}
+  {% endif %}
+  {% set zoned = qgate._is_zoned({'kind': qgate.kind_of(type), 'fact_type': type}) %}
+  {% do return(utc.format(expr) if zoned else qgate.as_text(expr)) %}
+{% endmacro %}
+
+
 {# Types such as uuid have no MAX, but every array has. #}
 {% macro postgres__qgate_max_of(data_type, expr, over) %}
   {% if qgate.kind_of(data_type) not in ('boolean', 'other') or data_type.endswith('[]') %}

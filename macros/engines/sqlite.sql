@@ -199,6 +199,12 @@
     + (['create index ' ~ table ~ '_index on ' ~ table ~ ' (' ~ index ~ ')'] if index else [])) }}
 {% endmacro %}
 
+{# The driver counts only for a statement whose first word it knows. #}
+{% macro sqlite__qgate_affected_rows(sql) %}
+  {% set count = qgate.default__qgate_affected_rows(sql) %}
+  {{ return(count if count >= 0 else qgate.rows_of('select changes() as total')[0].total) }}
+{% endmacro %}
+
 {% macro sqlite__qgate_with_rowid(sql) %}{{ return(sql) }}{% endmacro %}
 
 {% macro sqlite__qgate_inline_rows(names, rows) -%}
@@ -206,18 +212,28 @@
    from (values {% for row in rows %}({{ row | join(', ') }}){{ ', ' if not loop.last }}{% endfor %}))
 {%- endmacro %}
 
-{# The column may hold a number or its text, whatever its declared type. #}
-{% macro sqlite__qgate_is_one_of(column, type, texts) -%}
-  {% set literals = [] %}
+{# SQLite prints 15 digits of a real. Where those are not enough, it gets as many as it needs. #}
+{% macro sqlite__qgate_batch_text(data_type, expr) %}
+  {% set text = 'cast({0} as text)' %}
+  {% set inexact = "typeof({0}) = 'real' and abs({0}) < 9e999 and qgate_to_float(" ~ text ~ ') is not {0}' %}
+  {% do return(('case when ' ~ inexact ~ ' then qgate_digits({0}) else ' ~ text ~ ' end').format(expr)) %}
+{% endmacro %}
+
+{# The column may hold a text, its bytes or its number, whatever its declared type. #}
+{% macro sqlite__qgate_is_one_of(column, type, texts) %}
+  {% set values = [] %}
   {% for text in texts %}
-    {% do literals.append(qgate.literal(text)) %}
+    {% set literal = qgate.literal(text) %}
+    {% do values.extend([literal, 'cast(' ~ literal ~ ' as blob)']) %}
+    {% if text in ('Inf', '-Inf') %}
+      {% do values.append(text.replace('Inf', '9e999')) %}
+    {% elif text | float(none) is not none and text[-1].isdigit() %}
+      {# SQLite's own reading of a real can be off in the last place. #}
+      {% do values.extend([literal ~ ' + 0', 'qgate_to_float(' ~ literal ~ ')']) %}
+    {% endif %}
   {% endfor %}
-  {% if qgate.kind_of(type) in ('text', 'integer') and type %}
-    {{ column }} in ({{ literals | join(', ') }})
-  {% else %}
-    {{ column }} in ({{ literals | join(', ') }}, {{ literals | join(' + 0, ') }} + 0) and {{ qgate.as_text(column) }} in ({{ literals | join(', ') }})
-  {% endif %}
-{%- endmacro %}
+  {{ return('(' ~ column ~ ' in (' ~ values | join(', ') ~ ') and ' ~ qgate._spelled_as(column, type, texts) ~ ')') }}
+{% endmacro %}
 
 {% macro sqlite__qgate_time_type() %}{{ return('text') }}{% endmacro %}
 

@@ -109,6 +109,19 @@
     else qgate.as_text(expr)) %}
 {% endmacro %}
 
+{# The cast gives a time the digits that it has in a work table. #}
+{% macro trino__qgate_batch_text(data_type, expr) %}
+  {% set typed = 'cast(' ~ expr ~ ' as ' ~ data_type ~ ')' %}
+  {% do return(qgate.as_text(typed ~ " at time zone 'UTC'") if modules.re.match('timestamp.* with time zone', data_type)
+    else qgate.as_text(typed) if data_type.startswith('time') else qgate.trino__qgate_other_text(data_type, expr)) %}
+{% endmacro %}
+
+{# NaN equals nothing, and nested and binary values have no cast from their text. #}
+{% macro trino__qgate_is_one_of(column, type, texts) %}
+  {% set by_text = 'NaN' in texts or type.startswith(('array', 'map', 'row', 'varbinary')) %}
+  {% do return((qgate._spelled_as if by_text else qgate.default__qgate_is_one_of)(column, type, texts)) %}
+{% endmacro %}
+
 {% macro trino__qgate_from_raw(column, text, strict) %}
   {% do return('try(from_hex(' ~ text ~ '))' if column.fact_type == 'varbinary'
     else 'try(cast(json_parse(' ~ text ~ ') as ' ~ column.fact_type ~ '))' if modules.re.match('array|map|row', column.fact_type)

@@ -15,8 +15,9 @@
   {% endif %}
   {% set value = qgate.value(column, 'b.batch') %}
   {% set sql %}
-    select {{ qgate.as_text('b.batch') }} as batch, {{ qgate.canonical(column, value) }} as batch_value, b.total
-    from (select m.{{ column.quoted }} as batch, count(*) as total from {{ model }} group by 1) b
+    select {{ qgate.batch_text(column, 'b.batch') }} as batch, {{ qgate.canonical(column, value) }} as batch_value, b.total
+    from (select m.{{ column.quoted }} as batch, count(*) as total from {{ model }}
+          group by {{ qgate.batch_grouping(column, 'm.' ~ column.quoted) }}) b
     order by {{ value }} nulls first, 1
   {% endset %}
   {% set batches = {} %}
@@ -40,19 +41,34 @@
   {% for record in qgate.rows_of(sql) %}
     {% do records.update({record.batch: record}) %}
   {% endfor %}
+  {% set respelled = qgate._respelled_records(gate, source, records) %}
   {% set batches = [] %}
   {% set next = namespace(seq=gate.last_seq) %}
   {% for found in source %}
-    {% set previous = records.get(found.batch) %}
+    {% set previous = records.get(found.batch) or respelled.pop(found.batch_value, none) %}
     {% set next.seq = next.seq + (0 if previous else 1) %}
     {% set known_rows = previous.source_rows | int if previous else -1 %}
     {% set accepted = previous and previous.state == 'accepted' and found.source_rows == known_rows %}
-    {% do batches.append(dict(found,
+    {% do batches.append(dict(found, text=found.batch, batch=previous.batch if previous else found.batch,
       seq=previous.seq | int if previous else next.seq, previous=previous, rows=found.source_rows,
       first_take=previous.first_take if previous else none, waiting=previous and previous.state in ('stopped', 'accepted'),
       grew=found.source_rows > known_rows, resized=found.source_rows != known_rows, judged=not accepted, recorded=true)) %}
   {% endfor %}
   {{ return(batches | sort(attribute='seq')) }}
+{% endmacro %}
+
+{# Version 0.1.0 spelled a moment in the session's zone, and a real on SQLite with 15 digits. Such a batch is known by
+   its value, and keeps its name. #}
+{% macro _respelled_records(gate, source, records) %}
+  {% set kind = qgate.kind_of(gate.batch_column.source_type) if gate.batch_column else 'text' %}
+  {% set found = {} %}
+  {% if kind == 'timestamp' or kind != 'text' and qgate.dialect().dynamic_types %}
+    {% set texts = dict.fromkeys(source | map(attribute='batch')) %}
+    {% for record in records.values() | sort(attribute='seq') if record.batch_value and record.batch not in texts %}
+      {% do found.update({record.batch_value: record}) %}
+    {% endfor %}
+  {% endif %}
+  {{ return(found) }}
 {% endmacro %}
 
 {% macro pending_batches(gate, source) %}
@@ -119,9 +135,11 @@
 {# The batches' rows, with `qgate_seq`. #}
 {% macro batch_input(gate, model_sql, source, batches, writes) %}
   {% set column = gate.batch_column %}
-  {% set text = qgate.as_text('m.' ~ column.quoted) if column %}
+  {% set text = qgate.batch_text(column, 'm.' ~ column.quoted) if column %}
+  {% set spelled = [] %}
   {% for batch in batches %}
     {% do batch.update(since=gate.clock) %}
+    {% do spelled.append(dict(batch, batch=batch.get('text', batch.batch))) %}
   {% endfor %}
   {% set sql -%}
     select {{ qgate.model_columns(gate, 'm') }}, {{ 'b.seq' if batches | length > 1 else batches[0].seq if batches else 0 }} as qgate_seq
@@ -129,10 +147,11 @@
       {{ model_sql }}
     ) m
     {%- if batches | length > 1 %}
-    cross join {{ qgate.work(gate, 'batches', 'select seq, ' ~ qgate.as_text('batch') ~ ' as batch from ' ~ qgate.batch_rows(batches) ~ ' b', index='batch') }} b
+    cross join {{ qgate.work(gate, 'batches', 'select seq, ' ~ qgate.as_text('batch') ~ ' as batch from '
+      ~ qgate.batch_rows(spelled) ~ ' b', index='batch') }} b
     {%- endif %}
     where {{ qgate.same('b.batch', text) if batches | length > 1 else '1 = 1' if batches else '1 = 0' }}
-    {%- if batches and batches | length < source | length %} and {{ qgate._in_batches(column, batches) }}{% endif %}
+    {%- if batches and batches | length < source | length %} and {{ qgate._in_batches(column, spelled) }}{% endif %}
   {%- endset %}
   {% set input = qgate.without_left_out(gate, '(' ~ sql ~ ')', batches, writes) %}
   {% if not input.startswith('(') %}

@@ -29,7 +29,8 @@
   {% set writes = [] %}
   {% if counts.released %}
     {% set released = '(select * from ' ~ verdicts ~ ' where released = 1)' %}
-    {% do writes.extend(qgate.log_replaced_orders(gate, released) + qgate.post_rows(gate, released) + qgate.close_entries(gate, released, 'released')) %}
+    {% do writes.extend(qgate.log_replaced_orders(gate, released) + qgate.post_rows(gate, released, counts.released)
+      + qgate.close_entries(gate, released, 'released')) %}
     {% do gate.update(facts=gate.relation) %}
   {% endif %}
   {% if counts.changed %}

@@ -99,12 +99,14 @@
        {{ 'p.qgate_found' if plan.found else '0' }} as found
      from {{ qgate.plain_rows(plan) }} p)
   {%- endset %}
-  {{ return(qgate.post_found_or_new(gate, plan, rows)) }}
+  {{ return(qgate.post_found_or_new(gate, plan, rows, plan.plain_count)) }}
 {% endmacro %}
 
 {# Rows that know whether the facts have their key need not look again. #}
-{% macro post_found_or_new(gate, plan, rows) %}
+{% macro post_found_or_new(gate, plan, rows, count) %}
   {% set some = '(select * from ' ~ rows ~ ' p where found = ' %}
-  {% set updates = qgate.update_facts(gate, some ~ '1)') if plan.found else [] %}
-  {{ return(updates + (qgate.post_rows(dict(gate, facts=none), some ~ '0)' if plan.found else rows) if plan.found != plan.total else [])) }}
+  {% set found = 0 if not plan.found else count if plan.found == plan.total else qgate.count_rows(some ~ '1) p') %}
+  {% set new = some ~ '0)' if plan.found else rows %}
+  {{ return((qgate.update_facts(gate, some ~ '1)', found) if found else [])
+    + (qgate.post_rows(dict(gate, facts=none), new, count - found) if found != count else [])) }}
 {% endmacro %}

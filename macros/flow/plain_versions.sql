@@ -96,7 +96,8 @@
 
 {% macro post_versions(gate, plan) %}
   {{ return(qgate.post_found_or_new(gate, plan,
-    '(select x.* from ' ~ plan.versions ~ ' v join ' ~ plan.version_values ~ ' x on x.rowid = v.id where v.posts = 1)')) }}
+    '(select x.* from ' ~ plan.versions ~ ' v join ' ~ plan.version_values ~ ' x on x.rowid = v.id where v.posts = 1)',
+    plan.version_posts)) }}
 {% endmacro %}
 
 {# The model's own rows of the versions that were not seen before. #}

@@ -1,32 +1,39 @@
 {# The writes that change facts and entries. Each macro returns writes for `apply`, and runs nothing. #}
 
-{% macro _insert_facts(gate, rows) %}
-  {% set values = dict(zip(qgate.fact_types(gate), qgate.numbered(gate.fact_columns, 'p.v') + [gate.now])) %}
-  {{ return(qgate.fill_new_table(gate.relation, qgate.fact_types(gate), values, rows) if gate.has.pop('bare_new_table', false)
-    else qgate.insert_from(gate.relation, values, rows)) }}
+{% macro _insert_facts(gate, rows, count) %}
+  {% set types = qgate.fact_types(gate) %}
+  {% set values = dict(zip(types, qgate.numbered(gate.fact_columns, 'p.v') + [gate.now])) %}
+  {% set write = qgate.fill_new_table(gate.relation, types, values, rows) if gate.has.pop('bare_new_table', false)
+    else qgate.insert_from(gate.relation, values, rows) %}
+  {{ return(dict(write, rows=count | int)) }}
 {% endmacro %}
 
-{# Puts judged rows into the fact table: at most one a key or, in a ledger, each with fingerprint, occurrence, basis and seq. #}
-{% macro post_rows(gate, rows, postings=none) %}
+{# Puts `count` judged rows into the fact table: at most one a key or, in a ledger, each with fingerprint, occurrence,
+   basis and seq. #}
+{% macro post_rows(gate, rows, count, postings=none) %}
   {% if not gate.key %}
     {% set names = 'fingerprint, occurrence, basis, seq' %}
     {% set in_order = qgate.dialect().in_order_of.format('fingerprint') if gate.facts else '' %}
     {{ return([
-      qgate._insert_facts(gate, rows ~ ' p'),
+      qgate._insert_facts(gate, rows ~ ' p', count),
       qgate.insert(gate.state.postings, names, 'select ' ~ names ~ ' from ' ~ (postings or rows) ~ ' p ' ~ in_order)]) }}
   {% elif not gate.facts %}
-    {{ return([qgate._insert_facts(gate, rows ~ ' p')]) }}
+    {{ return([qgate._insert_facts(gate, rows ~ ' p', count)]) }}
   {% endif %}
   {% set new = rows ~ ' p where not exists (select 1 from ' ~ gate.relation ~ ' t where ' ~ qgate._same_key(gate) ~ ')' %}
-  {{ return(qgate.update_facts(gate, rows) + [qgate._insert_facts(gate, new)]) }}
+  {% set added = qgate.count_rows(new) %}
+  {{ return((qgate.update_facts(gate, rows, count - added) if count != added else [])
+    + ([qgate._insert_facts(gate, new, added)] if added else [])) }}
 {% endmacro %}
 
-{% macro update_facts(gate, rows) %}
+{# A table that was taken over may have a key twice. #}
+{% macro update_facts(gate, rows, count) %}
   {% set assignments = {qgate.quote(gate.stamp): gate.now} if gate.stamp else {} %}
   {% for column in gate.fact_columns if not column.in_key %}
     {% do assignments.update({column.quoted: 'p.v' ~ column.index}) %}
   {% endfor %}
-  {{ return([qgate.update_from(gate.relation, assignments, rows, qgate._same_key(gate))] if assignments else []) }}
+  {% set write = qgate.update_from(gate.relation, assignments, rows, qgate._same_key(gate)) %}
+  {{ return([dict(write, rows=count | int, or_more=true)] if assignments else []) }}
 {% endmacro %}
 
 {% macro _same_key(gate) %}

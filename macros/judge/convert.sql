@@ -7,7 +7,7 @@
 {% endmacro %}
 
 
-{# A value of this type as text that loses nothing. #}
+{# A value of this type as text that loses nothing, whatever the session's time zone. #}
 {% macro _text(data_type, expr, sql) %}
   {% set kind = qgate.kind_of(data_type) %}
   {% if kind in ('other', 'timestamp') and not sql.dynamic_types %}

@@ -3,7 +3,8 @@
 {# A work table of those among `rows` (the model's columns, `qgate_batch` and `qgate_row`) that meet `narrow`, over `i`. #}
 {% macro erased_rows(gate, rows, narrow) %}
   {% set converted -%}
-    (select i.qgate_batch, i.qgate_row, {{ qgate.as_text('i.' ~ gate.batch_column.quoted) if gate.batch_column else qgate.literal(none) }} as batch,
+    (select i.qgate_batch, i.qgate_row, {{ qgate.batch_text(gate.batch_column, 'i.' ~ gate.batch_column.quoted)
+         if gate.batch_column else qgate.literal(none) }} as batch,
        {{ qgate.model_raw(gate.columns, 'i') }}
        {%- for column in gate.columns %}, {{ qgate.value(column, 'i.' ~ column.quoted) }} as v{{ column.index }}{% endfor %}
      from {{ rows }} i where {{ narrow }} {{ qgate.dialect().evaluate_once }})

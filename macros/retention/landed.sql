@@ -35,7 +35,8 @@
   {% set taken = gate.state.batches ~ ' b where b.run = ' ~ gate.run ~ " and (b.decided + b.outdated > 0 or b.state = 'stopped')" %}
   {% if gate.retention and qgate.any_rows(taken) and qgate.count_entries(gate, 'erased_at is not null', 1) %}
     {% set sources = qgate.landed_sources(gate) %}
-    {% set narrow = 'coalesce(' ~ qgate.as_text('i.' ~ gate.batch_column.quoted) ~ ", '') in (select coalesce(b.batch, '') from " ~ taken ~ ')'
+    {% set narrow = 'coalesce(' ~ qgate.batch_text(gate.batch_column, 'i.' ~ gate.batch_column.quoted)
+      ~ ", '') in (select coalesce(b.batch, '') from " ~ taken ~ ')'
       if gate.batch_column else '1 = 1' %}
     {% for source in sources.landed if not committed and qgate.is_apart(gate, source.relation) %}
       {{ return(gate.update(writes_apart=true)) }}

@@ -19,7 +19,8 @@
     {% do qgate._store_plan(gate, {'writes': [], 'before': gate.lease.rebuild.before}) %}
     {% do gate.work.append(gate.relation | string) %}
   {% endif %}
-  {% set planned = tables and writes | length > 1 and not (gate.lease.rebuild and gate.lease.rebuild.before) %}
+  {% set may_be_undone = writes | length > 1 or writes | selectattr('rows', 'defined') | list %}
+  {% set planned = tables and may_be_undone and not (gate.lease.rebuild and gate.lease.rebuild.before) %}
   {% do qgate._store_plan(gate, {'writes': writes, 'before': qgate._snapshots(gate, tables)}) if planned %}
   {% do qgate.default__qgate_apply(gate, writes) %}
   {% do qgate._drop_plan(gate) if planned %}

@@ -6,7 +6,23 @@
 
 {% macro apply(gate, writes) %}{% do adapter.dispatch('qgate_apply', 'qgate')(gate, writes) %}{% endmacro %}
 {% macro default__qgate_apply(gate, writes) %}
-  {% do qgate.execute_all(gate, writes | map(attribute='sql') | list) %}
+  {% set waiting = [] %}
+  {% for write in writes %}
+    {% if write.get('rows') is none %}
+      {% do waiting.append(write.sql) %}
+    {% else %}
+      {% do qgate.execute_all(gate, waiting) %}
+      {% do waiting.clear() %}
+      {% do qgate.run_counted(gate, write) %}
+    {% endif %}
+  {% endfor %}
+  {% do qgate.execute_all(gate, waiting) %}
+{% endmacro %}
+
+{# Runs a statement, and returns how many rows it wrote. #}
+{% macro affected_rows(sql) %}{{ return(adapter.dispatch('qgate_affected_rows', 'qgate')(sql) | int) }}{% endmacro %}
+{% macro default__qgate_affected_rows(sql) %}
+  {{ return(adapter.execute(sql, auto_begin=true)[0].rows_affected) }}
 {% endmacro %}
 
 {# Whether one call can carry several statements. #}
@@ -129,11 +145,17 @@
   (select * from (values {% for row in rows %}({{ row | join(', ') }}){{ ', ' if not loop.last }}{% endfor %}) as inline ({{ names | join(', ') }}))
 {%- endmacro %}
 
-{# Whether a column's value, as text, is one of `texts`, in a form that can use the column's index. #}
+{# Whether a column's `batch_text` is one of `texts`, in a form that can use the column's index. #}
 {% macro is_one_of(column, type, texts) %}{{ return(adapter.dispatch('qgate_is_one_of', 'qgate')(column, type, texts)) }}{% endmacro %}
 {% macro default__qgate_is_one_of(column, type, texts) -%}
-  {{ column }} in ({% for text in texts %}cast({{ qgate.literal(text) }} as {{ type }}){{ ', ' if not loop.last }}{% endfor %})
+  ({{ column }} in (
+    {%- for text in texts %}cast({{ qgate.literal(text) }} as {{ type }}){{ ', ' if not loop.last }}{% endfor %})
+  {%- if not qgate._has_one_spelling(qgate.kind_of(type)) %} and {{ qgate._spelled_as(column, type, texts) }}{% endif %})
 {%- endmacro %}
+
+{% macro _spelled_as(column, type, texts) %}
+  {{ return(qgate.batch_text({'source_type': type}, column) ~ ' in (' ~ qgate.literals(texts) ~ ')') }}
+{% endmacro %}
 
 {# A work table's query, with a `rowid` that no two rows share. One process numbers the rows, but several may work them out. #}
 {% macro with_rowid(sql) %}{{ return(adapter.dispatch('qgate_with_rowid', 'qgate')(sql)) }}{% endmacro %}

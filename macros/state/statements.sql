@@ -1,8 +1,21 @@
-{# Running SQL. A write is {'table', 'sql'}: plans are lists of them, worked out in full before `apply` runs any. #}
+{# Running SQL. A write is {'table', 'sql'}: plans are lists of them, worked out in full before `apply` runs any.
+   With `rows`, it must write that many, or with `or_more` at least that many. #}
 
 {% macro run_sql(gate, sql) %}
   {% do gate.statements.append(sql | trim) %}
   {% do adapter.execute(sql, auto_begin=true) %}
+{% endmacro %}
+
+{% macro run_counted(gate, write) %}
+  {% do gate.statements.append(write.sql | trim) %}
+  {% set written = qgate.affected_rows(write.sql) %}
+  {% if written < write.rows or written > write.rows and not write.get('or_more') %}
+    {% do exceptions.raise_compiler_error(
+      '{}: qgate planned to write {:,} rows to {}, but the warehouse wrote {:,}, so the write was taken back. '.format(
+        gate.name, write.rows | int, write.get('table', gate.relation), written)
+      ~ 'Look for a trigger, rule or policy on that table, or another writer, and run it again. '
+      ~ 'If there is none, report this as a fault in qgate.') %}
+  {% endif %}
 {% endmacro %}
 
 {# dbt's own work for a call costs more than most of these statements do. #}
