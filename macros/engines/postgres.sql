@@ -2,7 +2,8 @@
    Under the "C" collation, comparisons are by byte and \y knows only ASCII words, as in RE2. #}
 
 {% macro postgres__qgate_dialect(standard) %}
-  {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from unnest. #}
+  {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from unnest.
+     Arrays compare only within one type. CASE finds it, and is folded away before an index on {0} is looked for. #}
   {% do return(dict(standard,
     types=dict(standard.types, text='text', decimal='numeric({0},{1})'),
     names_keep_case=true,
@@ -11,7 +12,7 @@
     as_text='cast({0} as text)',
     float_text='cast({0} as text)',
     exact='({0} collate "C")',
-    same='(array[{0}] = array[{1}])',
+    same='(array[case when false then {1} else {0} end] = array[case when true then {1} else {0} end])',
     found_in='exists (select 1 from {2} found where found.{1} = {0})',
     bucket='hashtextextended({0}, 0)',
     in_order_of='order by {0}',

@@ -15,7 +15,8 @@
   {% endif %}
   {% set value = qgate.value(column, 'b.batch') %}
   {% set sql %}
-    select {{ qgate.batch_text(column, 'b.batch') }} as batch, {{ qgate.canonical(column, value) }} as batch_value, b.total
+    select {{ qgate.batch_text(column, 'b.batch') }} as batch,
+      {{ qgate.as_text(qgate.canonical(column, value)) }} as batch_value, b.total
     from (select m.{{ column.quoted }} as batch, count(*) as total from {{ model }}
           group by {{ qgate.batch_grouping(column, 'm.' ~ column.quoted) }}) b
     order by {{ value }} nulls first, 1
