@@ -2,10 +2,11 @@
   {% set relation = this.incorporate(type='table') %}
   {% set existing = load_cached_relation(this) %}
   {% set gate = qgate.locate(model) %}
+  {% set partial = qgate.partial_view() %}
 
   {# dbt compiles each of its macros when it is first called, so those with nothing to do are not called. #}
   {{ run_hooks(pre_hooks, inside_transaction=false) if pre_hooks }}
-  {% if not flags.EMPTY %}
+  {% if not partial %}
     {% do qgate.start_run(gate) %}
   {% endif %}
   {{ run_hooks(pre_hooks, inside_transaction=true) if pre_hooks }}
@@ -17,9 +18,10 @@
   {% if config.get('contract').enforced %}
     {% do qgate.enforce_contract(gate) %}
   {% endif %}
-  {% if flags.EMPTY %}
+  {% if partial %}
     {% do qgate.outline_fact_table(gate, existing) %}
-    {% set outcome = {'message': 'OK', 'loaded': 0} %}
+    {% set message = 'OK' if flags.EMPTY else 'nothing loaded: a gate takes no rows under --sample' %}
+    {% set outcome = {'message': message, 'loaded': 0} %}
   {% else %}
     {% set outcome = qgate.run(gate, sql, should_full_refresh()) %}
     {% do qgate.drop_work(gate) %}{# Before a hook can commit them. #}

@@ -45,3 +45,8 @@
   {% endfor %}
   {{ return(parents) }}
 {% endmacro %}
+
+{# Whether dbt shows models only part of their parents. The state would take that part for the whole. #}
+{% macro partial_view() %}
+  {{ return(true if flags.EMPTY or invocation_args_dict.get('sample') else false) }}
+{% endmacro %}

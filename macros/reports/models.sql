@@ -15,7 +15,8 @@
   {% if not execute %}
     {{ return('select 1 as gate') }}
   {% endif %}
-  {% set building = flags.WHICH in ('run', 'build', 'retry') and not flags.EMPTY and model.resource_type == 'model' %}
+  {% set building = flags.WHICH in ('run', 'build', 'retry') and not qgate.partial_view()
+    and model.resource_type == 'model' %}
   {% set is_view = building and not qgate._is_table(model, this.schema) %}
   {% set queries = [] %}
   {% for node in qgate.gate_nodes() %}

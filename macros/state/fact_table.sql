@@ -22,7 +22,7 @@
   {% do gate.update(contract_ddl=ddl.replace(config.get('sql_header') or '', '', 1)) %}
 {% endmacro %}
 
-{# Under --empty: a table with every column that the models downstream may read, and no row more or less. #}
+{# Under --empty and --sample: a table with every column that models downstream may read, and no row more or less. #}
 {% macro outline_fact_table(gate, existing) %}
   {% do qgate.read_meta(gate) %}{# Refuses a later format. #}
   {% if not existing %}

@@ -2,7 +2,7 @@
 {% macro _wrong_examples(gate) %}
   {% set described = (gate.meta.described if gate.meta else none) or [] %}
   {# Only a run shows the columns that a rule's SQL reads, and that the table it refers to is there. #}
-  {% set unknowable = ['sql', 'references'] if not described else ['references'] if flags.EMPTY else [] %}
+  {% set unknowable = ['sql', 'references'] if not described else ['references'] if qgate.partial_view() else [] %}
   {% set rules, columns, examples = [], {}, [] %}
   {% for column in described %}
     {% do columns.update({column.name | lower: column}) %}

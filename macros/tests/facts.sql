@@ -1,7 +1,8 @@
 {# Keys that the fact table repeats, and facts that break today's rules without a waiver. It counts, and shows no value. #}
 {% macro _broken_facts(gate) %}
-  {# Under --empty the tables that rules refer to read as empty. #}
-  {% if flags.EMPTY or not (gate.meta and gate.meta.described and gate.relation.identifier | lower in gate.tables) %}
+  {% set has_run = gate.meta and gate.meta.described and gate.relation.identifier | lower in gate.tables %}
+  {# Under --empty and --sample the tables that rules refer to lack rows. #}
+  {% if qgate.partial_view() or not has_run %}
     {{ return([]) }}
   {% endif %}
   {% set described = qgate.describe('select * from ' ~ gate.relation) %}
