@@ -24,7 +24,7 @@
     {% do tests.extend(own.over_row) %}
   {% endfor %}
   {% for rule in gate.rules if 'column' not in rule and rule.type != 'unique' %}
-    {% do tests.append(qgate._where_it_applies(gate, rule, qgate._over_values(rule.expression, gate, sql), sql)) %}
+    {% do tests.append(qgate._where_it_applies(gate, rule, qgate._over_values(rule, 'expression', gate, sql), sql)) %}
   {% endfor %}
   {% do return({'rows': '(select i.*, ' ~ flags | join(',\n  ') ~ ' from ' ~ rows ~ ' i)' if flags else rows,
                 'passes': qgate._guarded(guards, tests)}) %}
@@ -63,7 +63,7 @@
     {% set is_text = column.kind == 'text' == qgate.kind_of(column.source_type) %}
     {# Without its cast, a value of another type may fail such a rule, and is then judged in full. #}
     {% set uncast = is_text and sql.dynamic_types and rule.type in ('regex', 'enum') and not rule.get('forbid') %}
-    {% set passes = qgate._over_values(rule.expression, gate, sql) if rule.type == 'sql'
+    {% set passes = qgate._over_values(rule, 'expression', gate, sql) if rule.type == 'sql'
                     else qgate._passes(gate, rule, column, expr if is_text else reading.value, dict(sql, as_text='{0}') if uncast else sql) %}
     {% if column.optional and rule.type != 'not_null' %}
       {% set passes = 'case when ' ~ present ~ ' then ' ~ passes ~ ' else true end' %}
@@ -79,7 +79,8 @@
 
 
 {% macro _where_it_applies(gate, rule, passes, sql) %}
-  {% do return('case when ' ~ qgate._over_values(rule.when, gate, sql) ~ ' then ' ~ passes ~ ' else true end' if 'when' in rule else passes) %}
+  {% if 'when' not in rule %}{% do return(passes) %}{% endif %}
+  {% do return('case when ' ~ qgate._over_values(rule, 'when', gate, sql) ~ ' then ' ~ passes ~ ' else true end') %}
 {% endmacro %}
 
 
@@ -106,13 +107,14 @@
 
 
 {# A user's expression, with the converted values of the columns that it names. #}
-{% macro _over_values(expression, gate, sql) %}
-  {% set values = [] %}
+{% macro _over_values(rule, part, gate, sql) %}
+  {% set expression, values = rule[part], [] %}
   {% for column in gate.columns if (column.in_sql and column.name | lower in expression | lower)
                                    or column.quoted | lower in expression | lower %}
     {% do values.append(qgate._named(column, qgate._sure(column, 'i.' ~ column.quoted, sql).value)) %}
   {% endfor %}
-  {% do return('(select ' ~ qgate.user_sql(expression) ~ ' from (select ' ~ (values or ['1 as _qg_none']) | join(', ')
+  {% do return('(select ' ~ qgate.user_sql(rule, part)
+               ~ ' from (select ' ~ (values or ['1 as _qg_none']) | join(', ')
                ~ ' ' ~ sql.evaluate_once ~ ') as converted)') %}
 {% endmacro %}
 

@@ -76,7 +76,9 @@ from _qg_checked
     {% elif check.type == 'missing' %}
       {% do branches.append('when ' ~ (column.quoted ~ ' is null and ' if column.declared else '') ~ 'not ' ~ present ~ ' then true') %}
     {% elif check.type == 'rule' %}
-      {% if 'when' in rule %}{% do branches.append('when not coalesce(' ~ qgate.user_sql(rule.when) ~ ', false) then false') %}{% endif %}
+      {% if 'when' in rule %}
+        {% do branches.append('when not coalesce(' ~ qgate.user_sql(rule, 'when') ~ ', false) then false') %}
+      {% endif %}
       {% if column and not (rule.get('proves_presence') and column.kind == 'text' and not column.optional) %}
         {% set needed = not column.optional or rule.type == 'not_null' %}
         {% if not column.declared %}{% do branches.append('when not ' ~ present ~ ' then ' ~ needed | lower) %}{% endif %}

@@ -150,8 +150,9 @@
 {% macro default__qgate_max_of(data_type, expr, over) %}{% do return('max(' ~ expr ~ ')' ~ over) %}{% endmacro %}
 
 
-{# SQL that a user wrote, made safe to place inside ours. #}
-{% macro user_sql(text) %}
+{# A rule's `when` or `expression`, made safe to place inside ours. It may have a form for this engine. #}
+{% macro user_sql(rule, part) %}
+  {% set text = rule.get('on_' ~ adapter.type(), {}).get(part, rule[part]) %}
   {% do return('(' ~ adapter.dispatch('qgate_user_sql', 'qgate')(text) ~ ('\n)' if '--' in text else ')')) %}
 {% endmacro %}
 

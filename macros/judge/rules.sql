@@ -13,7 +13,7 @@
   {% elif rule.type == 'references' %}
     {% do return(qgate._has_parent(gate.parents[rule.name], rule.field, column, value, sql)) %}
   {% elif rule.type == 'sql' %}
-    {% do return(qgate.user_sql(rule.expression)) %}
+    {% do return(qgate.user_sql(rule, 'expression')) %}
   {% endif %}
   {% do return('true') %}
 {% endmacro %}
@@ -118,7 +118,7 @@
     {% endif %}
   {% endfor %}
   {% set identity = sql.exact.format('(' ~ key | join(' || ') ~ ')') if key else '1' %}
-  {% set applies = qgate.user_sql(rule.when) if 'when' in rule else 'true' %}
+  {% set applies = qgate.user_sql(rule, 'when') if 'when' in rule else 'true' %}
   {% set peer = 'case when ' ~ applies ~ ' then ' ~ identity ~ ' end' %}
   {% set window = ' over (partition by _qg_seq, ' ~ values | join(', ') ~ ')' %}
   {% set tests = ['min(' ~ peer ~ ')' ~ window ~ ' = max(' ~ peer ~ ')' ~ window if key else 'count(' ~ peer ~ ')' ~ window ~ ' = 1'] %}

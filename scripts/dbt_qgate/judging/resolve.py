@@ -83,7 +83,22 @@ def _rule(rule: Rule, gate: Gate) -> dict[str, Any]:
         resolved["to"] = rule.relation
     if column.type in (None, "text") and not column.missing and _proves_presence(rule):
         resolved["proves_presence"] = True
+    if exact := _exact_forms(rule, gate):
+        resolved["on_sqlite"] = exact
     return resolved
+
+
+def _exact_forms(rule: Rule, gate: Gate) -> dict[str, str]:
+    """The rule's `when` and `expression` for SQLite, where they differ."""
+    written = {name: text for name in ("when", "expression") if (text := getattr(rule, name))}
+    read = {gate.column(name).kind for name in _columns_read(rule, gate)}
+    if not written or read.isdisjoint({"decimal", "integer"}):
+        return {}
+    from dbt_qgate.judging.arithmetic import exact_on_sqlite  # Slow to import, and seldom needed.
+
+    kinds = {name.lower(): column.kind for name, column in gate.columns.items()}
+    forms = {name: exact_on_sqlite(text, kinds) for name, text in written.items()}
+    return {name: form for name, form in forms.items() if form != written[name]}
 
 
 def _proves_presence(rule: Rule) -> bool:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 import math
+import operator
 import re
 import sqlite3
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache, lru_cache
 from typing import Any
 
@@ -39,6 +40,7 @@ def register(connection: sqlite3.Connection) -> None:
         to_timestamp,
         digits,
         scientific,
+        exact,
     ]
     for function in functions:
         connection.create_function(f"qgate_{function.__name__}", -1, function, deterministic=True)
@@ -148,3 +150,42 @@ def digits(number: float | None) -> str | None:
 
 def scientific(number: float | None) -> str | None:
     return None if number is None else f"{number + 0.0:.16e}"
+
+
+# Wide enough never to round a product. Without traps, what has no answer gives NaN, and so NULL.
+_EXACT = Context(prec=2000, rounding=ROUND_HALF_UP, traps=[])
+_Steps = dict[str, tuple[Callable[..., Any], Callable[..., Any]]]
+_UNARY: _Steps = {"negate": (_EXACT.minus, operator.neg), "abs": (_EXACT.abs, abs)}
+_BINARY: _Steps = {
+    "+": (_EXACT.add, operator.add),
+    "-": (_EXACT.subtract, operator.sub),
+    "*": (_EXACT.multiply, operator.mul),
+    "compare": (_EXACT.compare, operator.sub),
+}
+
+
+def exact(formula: str, *operands: float | None) -> float | None:
+    """The double nearest to a postfix formula's value. A `decimal` step takes an operand as the digits that
+    it stands for. A `number` that is a float makes the result one, as on other engines."""
+    if None in operands:
+        return None
+    stack: list[Any] = []
+    given = iter(operands)
+    for step in formula.split():
+        if step in ("decimal", "number"):
+            value = next(given)
+            stack.append(value if step == "number" and type(value) is float else Decimal(repr(value)))
+        elif step in _BINARY:
+            right, left = stack.pop(), stack.pop()
+            exactly, roughly = _BINARY[step]
+            is_rough = type(left) is float or type(right) is float
+            stack.append(roughly(float(left), float(right)) if is_rough else exactly(left, right))
+        elif step in _UNARY:
+            stack[-1] = _UNARY[step][type(stack[-1]) is float](stack[-1])
+        elif step == "round":
+            unit = _EXACT.scaleb(1, -Decimal(stack.pop()))
+            rounded = _EXACT.quantize(Decimal(str(stack[-1])), unit)
+            stack[-1] = type(stack[-1])(rounded)
+        else:
+            stack.append(Decimal(step))
+    return float(stack[0]) + 0.0
