@@ -2,7 +2,8 @@
    Under the "C" collation, comparisons are by byte and \y knows only ASCII words, as in RE2. #}
 
 {% macro postgres__qgate_dialect(standard) %}
-  {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from unnest. #}
+  {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from unnest.
+     Arrays compare only within one type. CASE finds it, and is folded away before an index on {0} is looked for. #}
   {% do return(dict(standard,
     types=dict(standard.types, text='text', decimal='numeric({0},{1})'),
     names_keep_case=true,
@@ -11,7 +12,7 @@
     as_text='cast({0} as text)',
     float_text='cast({0} as text)',
     exact='({0} collate "C")',
-    same='(array[{0}] = array[{1}])',
+    same='(array[case when false then {1} else {0} end] = array[case when true then {1} else {0} end])',
     found_in='exists (select 1 from {2} found where found.{1} = {0})',
     bucket='hashtextextended({0}, 0)',
     in_order_of='order by {0}',
@@ -124,6 +125,24 @@
 {% endmacro %}
 
 
+{# A moment is spelled as a session in UTC spells it. #}
+{% macro postgres__qgate_other_text(data_type, expr) %}
+  {% set type = data_type | lower %}
+  {% set utc = "replace(replace(cast(({0}) at time zone 'UTC' as text) || '+00', ' BC+00', '+00 BC'), 'y+00', 'y')" %}
+  {% if modules.re.fullmatch('timestamp(tz.*|.* with time zone)\\[]', type) %}
+    {% do return(('case when {0} is not null then cast(array(select {1} from unnest({0}) as moment) as text) end')
+                 .format(expr, utc.format('moment'))) %}
+  {% elif type == 'tstzrange' %}
+    {% set bounds = "tsrange(lower({0}) at time zone 'UTC', upper({0}) at time zone 'UTC', "
+                    ~ "left(cast({0} as text), 1) || right(cast({0} as text), 1))" %}
+    {% do return(("case when isempty({0}) then 'empty' when not isempty({0}) then regexp_replace(cast(" ~ bounds
+                  ~ " as text), '(?<=[0-9])( BC)?\"(?=[],)])', '+00\\1\"', 'g') end").format(expr)) %}
+  {% endif %}
+  {% set zoned = qgate._is_zoned({'kind': qgate.kind_of(type), 'fact_type': type}) %}
+  {% do return(utc.format(expr) if zoned else qgate.as_text(expr)) %}
+{% endmacro %}
+
+
 {# Types such as uuid have no MAX, but every array has. #}
 {% macro postgres__qgate_max_of(data_type, expr, over) %}
   {% if qgate.kind_of(data_type) not in ('boolean', 'other') or data_type.endswith('[]') %}
@@ -158,6 +177,15 @@
     ~ "where attrelid = cast('qgate_described' as regclass) and attnum > 0 order by attnum") %}
   {% do adapter.execute('drop table qgate_described') %}
   {{ return(columns) }}
+{% endmacro %}
+
+{# A policy can be any expression. A child table may be foreign, or be attached whatever the snapshot.
+   A hook that commits leaves the run without its snapshot. #}
+{% macro postgres__qgate_base_columns(table) %}
+  select cast(attname as text) as name from pg_class c join pg_attribute a on a.attrelid = c.oid
+  where c.oid = to_regclass({{ qgate.literal(table.relation) }}) and attnum > 0 and not attisdropped
+    and relkind = 'r' and not relrowsecurity and not relhassubclass
+    and current_setting('transaction_isolation') in ('repeatable read', 'serializable')
 {% endmacro %}
 
 {# A name that the project does not quote is stored in lower case. #}

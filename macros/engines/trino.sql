@@ -109,6 +109,19 @@
     else qgate.as_text(expr)) %}
 {% endmacro %}
 
+{# The cast gives a time the digits that it has in a work table. #}
+{% macro trino__qgate_batch_text(data_type, expr) %}
+  {% set typed = 'cast(' ~ expr ~ ' as ' ~ data_type ~ ')' %}
+  {% do return(qgate.as_text(typed ~ " at time zone 'UTC'") if modules.re.match('timestamp.* with time zone', data_type)
+    else qgate.as_text(typed) if data_type.startswith('time') else qgate.trino__qgate_other_text(data_type, expr)) %}
+{% endmacro %}
+
+{# NaN equals nothing, and nested and binary values have no cast from their text. #}
+{% macro trino__qgate_is_one_of(column, type, texts) %}
+  {% set by_text = 'NaN' in texts or type.startswith(('array', 'map', 'row', 'varbinary')) %}
+  {% do return((qgate._spelled_as if by_text else qgate.default__qgate_is_one_of)(column, type, texts)) %}
+{% endmacro %}
+
 {% macro trino__qgate_from_raw(column, text, strict) %}
   {% do return('try(from_hex(' ~ text ~ '))' if column.fact_type == 'varbinary'
     else 'try(cast(json_parse(' ~ text ~ ') as ' ~ column.fact_type ~ '))' if modules.re.match('array|map|row', column.fact_type)
@@ -162,23 +175,21 @@
   {%- for column in gate.columns %}cast({{ alias }}.{{ column.quoted }} as {{ column.source_type }}) as {{ column.quoted }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
-{% macro trino__qgate_reads_repeat(sql) %}{{ return(' for version as of ' in sql) }}{% endmacro %}
+{# Only an Iceberg table has `$refs`. #}
+{% macro trino__qgate_base_columns(table) %}
+  {% set columns = qgate.quote(table.database) ~ '.information_schema.columns where table_schema = '
+    ~ qgate.literal(table.schema | lower) ~ ' and table_name = ' %}
+  select column_name as name from {{ columns }} {{ qgate.literal(table.name | lower) }}
+    and exists (select 1 from {{ columns }} {{ qgate.literal(table.name | lower ~ '$refs') }})
+{% endmacro %}
 
-{# A model that only picks from one Iceberg table reads one snapshot of it, and so needs no copy. #}
-{% macro trino__qgate_pinned(sql) %}
-  {% set code = modules.re.sub('(?s)("[^"]*")|(--[^\n]*|/[*].*?[*]/)', '\\1', sql) %}
-  {% set found = modules.re.fullmatch('(?is)(\\s*select\\s[^(\']*?\\sfrom\\s+)("([^"]+)"[.]"([^"]+)"[.]"([^"]+)")((?:\\s+(?:as\\s+)?\\w+)?\\s*(?:where\\s[^(\']*)?)', code) %}
-  {% if not found or modules.re.search('(?i)\\b(current_|localtime|union|except|intersect)', code) or not qgate.rows_of(
-      'select 1 as found from ' ~ qgate.quote(found[3]) ~ '.information_schema.columns where table_schema = ' ~ qgate.literal(found[4] | lower)
-      ~ ' and table_name = ' ~ qgate.literal(found[5] | lower ~ '$refs')) %}
-    {{ return(sql) }}
-  {% endif %}
-  {% set snapshot = qgate.rows_of('select ' ~ qgate.current_snapshot(found[2]) ~ ' as id')[0].id %}
-  {% set table = found[2] ~ ' for version as of ' ~ snapshot %}
+{% macro trino__qgate_at_snapshot(table) %}
+  {% set snapshot = qgate.rows_of('select ' ~ qgate.current_snapshot(table) ~ ' as id')[0].id %}
+  {% set pinned = table ~ ' for version as of ' ~ snapshot %}
   {# A snapshot has the columns of its own day. #}
   {% set shape = 'typeof((select *, 1 from {} where false))' %}
-  {% set same = snapshot and qgate.rows_of('select 1 as same where ' ~ shape.format(table) ~ ' = ' ~ shape.format(found[2])) %}
-  {{ return(found[1] ~ table ~ found[6] if same else sql) }}
+  {% set same = 'select 1 as same where ' ~ shape.format(pinned) ~ ' = ' ~ shape.format(table) %}
+  {{ return(pinned if snapshot and qgate.rows_of(same) else none) }}
 {% endmacro %}
 
 {# A deleted row stays in its file, and in earlier snapshots. This rewrites the files, and removes the old ones as soon as the catalog lets it. #}
