@@ -9,6 +9,14 @@ groups:
           summary: "{{ $labels.gate }}: an entry or a stopped batch has waited {{ $value }} runs."
           description: "See: qgate status {{ $labels.gate }}"
 
+      # The same, for a gate with max_age.
+      - alert: QgateStaleByTime
+        expr: qgate_oldest_age_seconds > qgate_max_age_seconds
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.gate }}: an entry or a stopped batch has waited {{ $value | humanizeDuration }}."
+          description: "See: qgate status {{ $labels.gate }}"
+
       - alert: QgateBatchStopped
         expr: qgate_stopped_batches > 0
         labels: {severity: critical}
@@ -23,7 +31,7 @@ groups:
         annotations:
           summary: "{{ $labels.gate }}: the last run failed or was killed."
 
-      # Age counts runs, so a gate that no longer runs never turns stale. This suits a daily schedule.
+      # A gate that no longer runs may never turn stale. This suits a daily schedule.
       - alert: QgateNotRunning
         expr: time() - qgate_last_run_timestamp_seconds > 26 * 3600
         labels: {severity: warning}

@@ -24,6 +24,17 @@
   (select max(clock) from {{ gate.state.meta }} m)
 {%- endmacro %}
 
+{# How long ago, by the warehouse's time, the run clock reached each of its values. Without transactions, a run that
+   has not ended may have moved the clock already. The machine that ran dbt may be ahead of the warehouse. #}
+{% macro clock_ages(gate) -%}
+  {%- set seconds = qgate.seconds_between('min(started_at)', qgate.current_moment()) -%}
+  (select clock, cast(case when {{ seconds }} > 0 then {{ seconds }} else 0 end as bigint) as age_seconds
+   from (
+     select coalesce(clock, {{ qgate._clock(gate) }}) as clock, started_at from {{ gate.state.runs }} r
+     where clock is not null or run = (select max(run) from {{ gate.state.runs }} l)
+   ) r group by clock)
+{%- endmacro %}
+
 {% macro entries_with_age(gate) -%}
   (select e.*, case when e.is_open = 1 then {{ qgate._clock(gate) }} - e.since end as age_runs from {{ gate.state.entries }} e)
 {%- endmacro %}
@@ -37,11 +48,18 @@
 {# One row. #}
 {% macro status_query(gate) %}
   {% set clock = qgate._clock(gate) %}
+  {% set max_runs, max_seconds = gate.max_age_runs, gate.get('max_age_seconds') %}
   select {{ qgate.literal(gate.name) }} as gate, coalesce(r.state, 'never_run') as run_state,
     case when s.oldest is null then 'clean'
-      when {{ clock }} - s.oldest > {{ gate.max_age_runs }} then 'stale'
+      {%- if max_seconds %}
+      when a.age_seconds > {{ max_seconds }} then 'stale'
+      {%- else %}
+      when {{ clock }} - s.oldest > {{ max_runs }} then 'stale'
+      {%- endif %}
       else 'incomplete' end as data_state,
-    s.open_entries, s.stopped_batches, {{ clock }} - s.oldest as oldest_age_runs, {{ gate.max_age_runs }} as max_age_runs,
+    s.open_entries, s.stopped_batches, {{ clock }} - s.oldest as oldest_age_runs,
+    cast({{ 'null' if max_seconds else max_runs }} as bigint) as max_age_runs,
+    a.age_seconds as oldest_age_seconds, cast({{ max_seconds or 'null' }} as bigint) as max_age_seconds,
     (select min(run) from {{ gate.state.runs }} o where o.clock = s.oldest) as oldest_run,
     r.run as last_run, r.started_at as last_run_at, case when {{ qgate._running(gate) }} > 0 then 1 else 0 end as running
   from (
@@ -51,11 +69,13 @@
       union all select min(since), 0, count(*) from {{ qgate.waiting_batches(gate) }} b
     ) waiting
   ) s
+  left join {{ qgate.clock_ages(gate) }} a on a.clock = s.oldest
   left join (select * from {{ gate.state.runs }} r where run <> {{ qgate._running(gate) }} order by run desc limit 1) r on 1 = 1
 {% endmacro %}
 
 {% macro waiting_batches_query(gate) %}
-  select batch, row_count, cause, age_runs from {{ qgate.waiting_batches(gate) }} b order by seq
+  select batch, row_count, cause, age_runs, a.age_seconds from {{ qgate.waiting_batches(gate) }} b
+  left join {{ qgate.clock_ages(gate) }} a on a.clock = b.since order by seq
 {% endmacro %}
 
 {# Open entries by their list of reasons and their age. `growth` is the change since the run before the latest one
@@ -64,12 +84,14 @@
   {% set earlier -%}
     (select min(finished_at) from {{ gate.state.runs }} r where clock = {{ qgate._clock(gate) }} - 1)
   {%- endset %}
-  select reasons, {{ qgate._clock(gate) }} - since as age_runs, count(*) as entries,
-    sum(case when created_at > p.earlier then 1 else 0 end) as growth
-  from {{ gate.state.entries }} e cross join (select {{ earlier }} as earlier) p
-  where is_open = 1 group by reasons, since
+  select reasons, {{ qgate._clock(gate) }} - since as age_runs, a.age_seconds, entries, growth
+  from (
+    select reasons, since, count(*) as entries, sum(case when created_at > p.earlier then 1 else 0 end) as growth
+    from {{ gate.state.entries }} e cross join (select {{ earlier }} as earlier) p
+    where is_open = 1 group by reasons, since
+  ) e left join {{ qgate.clock_ages(gate) }} a on a.clock = e.since
   union all
-  select reasons, null, 0, -count(*) from {{ gate.state.entries }} e
+  select reasons, null, null, 0, -count(*) from {{ gate.state.entries }} e
   where closed_at > {{ earlier }} and created_at <= {{ earlier }} and reasons is not null group by reasons
 {% endmacro %}
 

@@ -37,9 +37,14 @@
 {% endmacro %}
 
 {% macro _staleness(gate) %}
+  {% if gate.max_age %}
+    {% set age, value = 'what run {} held back has waited for more than ' ~ gate.max_age, 'oldest_run' %}
+  {% else %}
+    {% set age, value = 'its oldest age is {} runs, and the limit is ' ~ gate.max_age_runs, 'oldest_age_runs' %}
+  {% endif %}
   {% set problem = qgate._sentence(
-    'the quarantine is stale: its oldest age is {} runs, and the limit is {}. Open entries: {}; stopped batches: {}. See: qgate status {}',
-    ['oldest_age_runs', 'max_age_runs', 'open_entries', 'stopped_batches', 'gate']) %}
+    'the quarantine is stale: ' ~ age ~ '. Open entries: {}; stopped batches: {}. See: qgate status {}',
+    [value, 'open_entries', 'stopped_batches', 'gate']) %}
   {{ return(['select ' ~ problem ~ ' as problem from (' ~ qgate.status_query(gate) ~ ") s where data_state = 'stale'"]) }}
 {% endmacro %}
 

@@ -5,11 +5,13 @@ models:
       - &gate {name: gate, description: The name of the gated model.}
       - {name: run_state, description: "How the last run ended: succeeded, stopped, failed or never_run."}
       - name: data_state
-        description: clean; incomplete while an entry or a stopped batch is open; stale once one is older than max_age_runs.
+        description: clean; incomplete while an entry or a stopped batch is open; stale once one is older than the gate's limit.
       - {name: open_entries, description: Entries that are held or in review.}
       - {name: stopped_batches, description: Stopped batches that wait for a decision.}
       - {name: oldest_age_runs, description: The age in runs of the oldest open entry or stopped batch. NULL without one.}
-      - {name: max_age_runs, description: "The gate's limit on that age, as of this model's last build."}
+      - {name: max_age_runs, description: "The gate's limit on that age, as of this model's last build. NULL with max_age."}
+      - {name: oldest_age_seconds, description: "The same age in seconds, by the warehouse's clock."}
+      - {name: max_age_seconds, description: "The gate's max_age, as of this model's last build. NULL without one."}
       - {name: oldest_run, description: The run that the oldest one dates from.}
       - {name: last_run, description: The number of the last run that has ended.}
       - {name: last_run_at, description: When it started.}

@@ -91,13 +91,15 @@ def gate_spec(name: str, gate: Gate) -> dict[str, Any]:
         "stamp",
         "state_schema",
         "timezone",
-        "max_age_runs",
+        "max_age",
         "retention",
     }
     spec = {
         "name": name,
         "package_version": __version__,
         **gate.model_dump(include=settings),
+        "max_age_seconds": gate.max_age_seconds,
+        "max_age_runs": None if gate.max_age else gate.max_age_runs,
         "stop": {
             **_limit(gate.stop),
             "min_rows": gate.stop.min_rows,

@@ -21,7 +21,9 @@ HELP = {
     "reason_open_entries": "Open entries with this reason.",
     "stopped_batches": "Stopped batches that wait for a decision.",
     "oldest_age_runs": "Age in runs of the oldest open entry or stopped batch; 0 without one.",
-    "max_age_runs": "The age above which the gate is stale.",
+    "max_age_runs": "The age in runs above which the gate is stale; absent with max_age.",
+    "oldest_age_seconds": "Age in seconds of the oldest open entry or stopped batch; 0 without one.",
+    "max_age_seconds": "The age in seconds above which the gate is stale; only with max_age.",
     "calibrated": "1 if the stop has a written max_ratio.",
     "drifted_limits": "Limits whose usual ratio has drifted from the written one.",
     "last_batch_rows": "Rows of the latest batch, by fate.",
@@ -80,7 +82,10 @@ def _values(status: Status, latest: list[BatchRecord]) -> Iterator[tuple[str, di
         yield "reason_open_entries", {"reason": reason}, count
     yield "stopped_batches", {}, len(status.stopped_batches)
     yield "oldest_age_runs", {}, status.oldest_age_runs or 0
-    yield "max_age_runs", {}, status.max_age_runs
+    yield "oldest_age_seconds", {}, status.oldest_age_seconds or 0
+    for name in ("max_age_runs", "max_age_seconds"):
+        if (limit := getattr(status, name)) is not None:
+            yield name, {}, limit
     yield "calibrated", {}, int(status.calibrated)
     yield "drifted_limits", {}, len(status.drift)
     for batch in latest:

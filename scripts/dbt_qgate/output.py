@@ -38,6 +38,13 @@ def counted(count: int, one: str = "entry", many: str = "entries") -> str:
     return f"{count:,} {one if count == 1 else many}"
 
 
+def time_span(seconds: int) -> str:
+    """Such as "2 days 3 hours". With the second unit, an age just past a limit does not read as the limit."""
+    days, hours, minutes = seconds // 86_400, seconds // 3_600 % 24, seconds // 60 % 60
+    parts = {"day": days, "hour": hours} if days else {"hour": hours, "minute": minutes}
+    return " ".join(counted(n, unit, f"{unit}s") for unit, n in parts.items() if n) or "under a minute"
+
+
 def pairs(values: Mapping[str, object], between: str) -> str:
     return ", ".join(f"{name}{between}{cell(value)}" for name, value in values.items())
 

@@ -6,13 +6,16 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from dbt_qgate.history import read_runs
+from dbt_qgate.output import time_span
 from dbt_qgate.state import Gate, local_time, readable_gates
-from dbt_qgate.warehouse import Project, Session
+from dbt_qgate.warehouse import Project, Row, Session
 
 if TYPE_CHECKING:
     from dbt_qgate.thresholds import Drift
 
-_AS_STORED = ("gate", "run_state", "data_state", "oldest_age_runs", "oldest_run", "max_age_runs", "last_run")
+_AS_STORED = ("gate", "run_state", "data_state", "oldest_run", "last_run")
+_AGES = ("oldest_age_runs", "max_age_runs", "oldest_age_seconds", "max_age_seconds")
+_SECONDS_IN = {"days": 86_400, "hours": 3_600, "minutes": 60}
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class StoppedBatch:
     rows: int
     cause: str
     age_runs: int
+    age_seconds: int | None
 
 
 @dataclass(frozen=True)
@@ -31,20 +35,43 @@ class Status:
     data_state: str
     open: int
     oldest_age_runs: int | None
+    oldest_age_seconds: int | None
     oldest_run: int | None
-    max_age_runs: int
+    max_age_runs: int | None
+    max_age_seconds: int | None
+    """A gate has one of these two limits."""
     reasons: dict[str, int]
     """Open entries by reason. An entry counts once for each of its reasons."""
     growing: dict[str, int]
     """Reasons with more open entries than after the previous delivery, and how many more."""
     ages: dict[int, int]
-    """Open entries by age in runs."""
+    """Open entries by age, in whole `age_unit`."""
+    age_unit: str
+    """Runs or, with `max_age`, the largest of days, hours and minutes that the limit is a multiple of."""
     stopped_batches: list[StoppedBatch]
     last_run: int | None
     last_run_at: datetime | None
     running: bool
     calibrated: bool
     drift: "list[Drift]"
+
+    @property
+    def oldest_age(self) -> str | None:
+        """As it is shown: a number of runs, or a time."""
+        if self.oldest_age_runs is None:
+            return None
+        return time_span(self.oldest_age_seconds or 0) if self.max_age_seconds else str(self.oldest_age_runs)
+
+    @property
+    def max_age(self) -> str:
+        return time_span(self.max_age_seconds) if self.max_age_seconds else str(self.max_age_runs)
+
+    @property
+    def last_fresh_age(self) -> int:
+        """The greatest of `ages` that is within the limit."""
+        if self.max_age_seconds:
+            return self.max_age_seconds // _SECONDS_IN[self.age_unit] - 1
+        return self.max_age_runs or 0
 
 
 def status(project: Project, gate: str | None = None) -> list[Status]:
@@ -60,19 +87,22 @@ def read_status(session: Session, gate: Gate) -> Status:
     reasons: Counter[str] = Counter()
     growth: Counter[str] = Counter()
     ages: Counter[int] = Counter()
+    limit = row["max_age_seconds"]
+    unit = next(name for name, size in _SECONDS_IN.items() if limit % size == 0) if limit else "runs"
     for group in session.query(session.call("open_entries_query", gate)):
         names = group["reasons"].split(",")
         reasons.update(dict.fromkeys(names, group["entries"]))
         growth.update(dict.fromkeys(names, group["growth"]))
-        ages[group["age_runs"]] += group["entries"]
+        ages[_age(group, unit)] += group["entries"]
     return Status(
-        **{name: row[name] for name in _AS_STORED},
+        **{name: row[name] for name in _AS_STORED + _AGES},
         open=row["open_entries"],
         reasons=_largest_first(reasons),
         growing=_largest_first(growth),
         ages=dict(sorted((+ages).items())),
+        age_unit=unit,
         stopped_batches=[
-            StoppedBatch(b["batch"], b["row_count"], b["cause"], b["age_runs"])
+            StoppedBatch(b["batch"], b["row_count"], b["cause"], b["age_runs"], b["age_seconds"])
             for b in session.query(session.call("waiting_batches_query", gate))
         ],
         last_run_at=local_time(gate, row["last_run_at"]),
@@ -80,6 +110,12 @@ def read_status(session: Session, gate: Gate) -> Status:
         calibrated=gate["stop"]["calibrated"],
         drift=_drift(session, gate),
     )
+
+
+def _age(group: Row, unit: str) -> int:
+    # An age of exactly the limit is still within it.
+    age = group["age_runs"] if unit == "runs" else ((group["age_seconds"] or 1) - 1) // _SECONDS_IN[unit]
+    return int(age or 0)
 
 
 def _largest_first(counts: Counter[str]) -> dict[str, int]:

@@ -43,7 +43,7 @@ def test_each_batch_has_a_point(record, shown, count):
     ],
 )
 def test_no_bar_of_ages_spans_the_limit(ages, limit, bars):
-    chart = charts.ages(SimpleNamespace(status=SimpleNamespace(ages=ages, max_age_runs=limit)))
+    chart = charts.ages(SimpleNamespace(status=SimpleNamespace(ages=ages, last_fresh_age=limit)))
     assert [text for text in tooltips(chart) if ": " in text and not text.endswith(": 0")] == bars
 
 

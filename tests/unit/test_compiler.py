@@ -180,6 +180,21 @@ def test_half_the_table_may_be_deleted_unless_the_gate_says_otherwise():
     assert gate_spec("orders", Gate(stop={"max_deleted": "0"}))["stop"]["max_deleted"] == 0
 
 
+@pytest.mark.parametrize(
+    ("written", "compiled"),
+    [
+        (None, (None, None, 3)),
+        ("90 minutes", ("90 minutes", 5_400, None)),
+        ("1 hours", ("1 hour", 3_600, None)),
+        ("2Days", ("2 days", 172_800, None)),
+        ("1 week", ("1 week", 604_800, None)),
+    ],
+)
+def test_a_gate_has_one_age_limit(written, compiled):
+    spec = gate_spec("orders", Gate(max_age=written))
+    assert (spec["max_age"], spec["max_age_seconds"], spec["max_age_runs"]) == compiled
+
+
 def test_was_alone_does_not_declare_a_column():
     columns = {"quantity": {"was": "qty", "type": "integer"}, "remark": {"was": "note"}, "shop": {}}
     spec = gate_spec("orders", Gate(columns=columns))

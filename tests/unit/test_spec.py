@@ -128,6 +128,11 @@ def test_empty_headings_are_empty(load):
         ("columns: {a: {was: b}}; stamp: a", "Choose a new name"),
         ("timezone: ../../x", "IANA name"),
         ("max_age_runs: soon", 'expected a whole number, not "soon"'),
+        ("max_age: 2", "max_age: write a whole number from 1 and minutes, hours, days or weeks"),
+        ("max_age: 1.5 days", "such as 2 days"),
+        ("max_age: 0 days", "such as 2 days"),
+        ("max_age: 1 month", "such as 2 days"),
+        ("max_age_runs: 3; max_age: 2 days", "Remove one of the two"),
         ("columns: {a: varchar}", 'column a: type: unknown type "varchar"'),
         ("columns: {a: decimal(10,2)}", "Put the type in quotes"),
         ("columns: {a: 'decimal(2,3)'}", "s no greater than p"),
@@ -290,7 +295,7 @@ def test_the_published_schema_is_current():
 def test_the_schema_tells_right_from_wrong():
     validator = jsonschema.Draft202012Validator(json.loads(schema_text()))
     validator.validate(yaml.safe_load(EVERYTHING))
-    validator.validate(yaml.safe_load(gate("key: id", "rules: rules.yml", "recheck: 0")))
+    validator.validate(yaml.safe_load(gate("key: id", "rules: rules.yml", "recheck: 0", "max_age: 2 days")))
     for right, wrong in [("keep:", "keeep:"), ("min: 0.5", "pattern: a"), ("qty: integer", "qty: int")]:
         assert not validator.is_valid(yaml.safe_load(EVERYTHING.replace(right, wrong)))
 

@@ -151,7 +151,7 @@ def queue_table(entries: list[Entry]) -> tuple[list[str], list[list[object]]]:
         ("entry_id", [e.entry_id for e in entries]),
         ("state", [e.state + (" (would pass)" if e.would_pass else "") for e in entries]),
         ("operator", [e.operator for e in entries]),
-        ("age", [e.age_runs for e in entries]),
+        ("age", [e.age for e in entries]),
         ("expires", [e.expires_at for e in entries]),
         ("hold until", [e.held_until for e in entries]),
         ("batch", [e.batch for e in entries]),

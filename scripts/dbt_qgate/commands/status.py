@@ -48,10 +48,12 @@ def print_status(status: Status) -> None:
             click.echo(
                 "  growing: " + ", ".join(f"{cell(name)} +{n:,}" for name, n in status.growing.items())
             )
-        click.echo("  by age in runs: " + ", ".join(f"{age}: {n:,}" for age, n in status.ages.items()))
+        ages = ", ".join(f"{age}: {n:,}" for age, n in status.ages.items())
+        click.echo(f"  by age in {status.age_unit}: {ages}")
     if status.oldest_age_runs is not None:
-        age = f"age {status.oldest_age_runs} (the limit is {status.max_age_runs})"
-        click.echo(f"  oldest: from run {status.oldest_run}, {age}")
+        click.echo(
+            f"  oldest: from run {status.oldest_run}, age {status.oldest_age} (the limit is {status.max_age})"
+        )
     for stopped in status.stopped_batches:
         click.echo(f"  stopped batch {cell(stopped.batch)}".rstrip() + f": {stopped.cause}")
     for drift in status.drift:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from dbt_qgate.entries.selection import Selection
 from dbt_qgate.errors import InputError
+from dbt_qgate.output import time_span
 from dbt_qgate.state import Gate, local_time, readable_gate
 from dbt_qgate.warehouse import Project, Row, Session
 
@@ -24,6 +25,8 @@ class Entry:
     state: str
     reasons: list[str]
     age_runs: int | None
+    age_seconds: int | None
+    """Only in a gate with `max_age`."""
     key: dict[str, str | None]
     keep: dict[str, str | None]
     fingerprint: str
@@ -41,6 +44,11 @@ class Entry:
     """When its raw row is due to be erased."""
     held_until: datetime | None
     erased_at: datetime | None
+
+    @property
+    def age(self) -> int | str | None:
+        """As it is shown: a number of runs, or a time."""
+        return self.age_runs if self.age_seconds is None else time_span(self.age_seconds)
 
 
 @dataclass(frozen=True)
@@ -107,10 +115,19 @@ def read_entries(
 ) -> list[Entry]:
     if offset < 0 or (limit is not None and limit < 1):
         raise InputError("a limit must be at least 1, and an offset at least 0.")
-    return [_entry(gate, row) for row in session.query(session.call("queue", gate, condition, limit, offset))]
+    rows = session.query(session.call("queue", gate, condition, limit, offset))
+    seconds = _seconds_since(session, gate, [row["since"] for row in rows if row["is_open"]])
+    return [_entry(gate, row, seconds) for row in rows]
 
 
-def _entry(gate: Gate, row: Row) -> Entry:
+def _seconds_since(session: Session, gate: Gate, clocks: list[int]) -> dict[int, int]:
+    if not (clocks and gate["max_age"]):
+        return {}
+    query = f"select * from {session.call('clock_ages', gate)} a where clock >= {min(clocks)}"
+    return {row["clock"]: row["age_seconds"] for row in session.query(query)}
+
+
+def _entry(gate: Gate, row: Row, seconds: dict[int, int]) -> Entry:
     labels = json.loads(row["labels"])
     key_names = {name.lower() for name in gate["key"]}
     times = {
@@ -122,6 +139,7 @@ def _entry(gate: Gate, row: Row) -> Entry:
         },
         reasons=row["reasons"].split(","),
         age_runs=gate["clock"] - row["since"] if row["is_open"] else None,
+        age_seconds=seconds.get(row["since"]) if row["is_open"] else None,
         key={name: value for name, value in labels.items() if name.lower() in key_names},
         keep={name: value for name, value in labels.items() if name.lower() not in key_names},
         would_pass=bool(row["would_pass"]),

@@ -76,7 +76,7 @@ def backlog(gate: GateOverview) -> Chart | None:
 
 def ages(gate: GateOverview) -> Chart | None:
     """Open entries by age. No bar spans the limit, so each is either within it or past it."""
-    counts, limit = gate.status.ages, gate.status.max_age_runs
+    counts, limit = gate.status.ages, gate.status.last_fresh_age
     if not counts:
         return None
     oldest = max(*counts, MOST_AGES // 2 - 1)

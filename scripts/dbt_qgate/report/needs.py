@@ -43,11 +43,11 @@ def needs(status: Status) -> list[Need]:
         found.append(
             Need(gate, "stopped", text, [f"qgate {verb} {gate}{name}" for verb in ("accept", "reject")])
         )
-    overdue = sum(count for age, count in status.ages.items() if age > status.max_age_runs)
+    overdue = sum(count for age, count in status.ages.items() if age > status.last_fresh_age)
     if status.open:
         text = counted(status.open, "open entry", "open entries")
         if overdue:
-            text += f", {overdue:,} past the age limit of {status.max_age_runs}"
+            text += f", {overdue:,} past the age limit of {status.max_age}"
         text += f". Most often: {next(iter(status.reasons))}."
         if status.growing:
             text += f" Growing: {', '.join(list(status.growing)[:3])}."

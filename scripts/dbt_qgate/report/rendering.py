@@ -3,7 +3,7 @@
 import jinja2
 
 from dbt_qgate.entries.selection import STATES
-from dbt_qgate.output import cell
+from dbt_qgate.output import cell, time_span
 from dbt_qgate.report import charts
 
 
@@ -16,7 +16,7 @@ def environment(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    found.filters.update(cell=cell, percent=charts.percent, duration=duration)
+    found.filters.update(cell=cell, percent=charts.percent, duration=duration, time_span=time_span)
     found.globals.update(charts=charts, states=STATES)
     return found
 

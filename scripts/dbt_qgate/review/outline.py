@@ -16,6 +16,7 @@ class Outline:
     """All of the project's."""
     has_run: bool
     retention: bool
+    ages_in_runs: bool
     labels: list[str]
     """The key and `keep` columns."""
     fixed: dict[str, str]
@@ -47,6 +48,7 @@ def outline(project: Project, name: str) -> Outline:
         gates=gates,
         has_run=bool(described),
         retention=bool(gate["retention"]),
+        ages_in_runs=not gate["max_age"],
         labels=list(dict.fromkeys(gate["key"] + gate["keep"])),
         fixed={column.lower(): why for column, why in (origin | dict.fromkeys(gate["key"], "key")).items()},
         checks={check["name"]: check for check in checks},

@@ -25,6 +25,8 @@ def gate_problems(name: str, gate: Gate) -> Problems:
     for index, rule in enumerate(gate.rules):
         yield from _under(["rules", index], _rule_problems(name, gate, rule))
     yield from _stop_problems(gate)
+    if gate.max_age and "max_age_runs" in gate.model_fields_set:
+        yield Problem(["max_age"], "max_age takes the place of max_age_runs. Remove one of the two")
     if gate.timezone != "UTC" and gate.timezone not in (zones := zoneinfo.available_timezones()):
         hint = suggest(gate.timezone, sorted(zones), "zones")
         hint = hint if hint.endswith("?") else "Write an IANA name, such as Europe/Berlin."

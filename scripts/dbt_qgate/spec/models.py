@@ -23,6 +23,8 @@ MAX_DECIMAL_PRECISION = 38
 
 PLAIN_TYPES = ("text", "integer", "float", "boolean", "date", "timestamp")
 DECIMAL_TYPE = r"decimal\( *([0-9]{1,3}) *, *([0-9]{1,3}) *\)"
+SECONDS_IN = {"minute": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
+TIME_SPAN = rf"([1-9][0-9]{{0,5}}) *({'|'.join(SECONDS_IN)})s?"
 
 # Each rule type's own settings: those that it needs, and those that it may have.
 RULE_SETTINGS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -68,6 +70,12 @@ def _all_or_count(value: Any) -> Any:
     if not re.fullmatch(r"[0-9]{1,15}", str(value)):
         raise ValueError("write all, or a number of batches from 0")
     return value
+
+
+def _time_span(text: str) -> str:
+    if not (match := re.fullmatch(TIME_SPAN, text.strip().lower())):
+        raise ValueError("write a whole number from 1 and minutes, hours, days or weeks, such as 2 days")
+    return f"{match[1]} {match[2]}{'' if match[1] == '1' else 's'}"
 
 
 def _column_type(text: str) -> str:
@@ -120,6 +128,9 @@ ColumnType = Annotated[
     str,
     AfterValidator(_column_type),
     WithJsonSchema({"anyOf": [{"enum": list(PLAIN_TYPES)}, {"type": "string", "pattern": DECIMAL_TYPE}]}),
+]
+TimeSpan = Annotated[
+    str, AfterValidator(_time_span), WithJsonSchema({"type": "string", "pattern": f"^{TIME_SPAN}$"})
 ]
 Ratio = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=0, le=10**15)]
@@ -296,6 +307,8 @@ class Gate(Settings):
     """The IANA time zone in which times are shown."""
     max_age_runs: Count = 3
     """The quarantine is stale once something has been open for more runs than this."""
+    max_age: TimeSpan | None = None
+    """In place of max_age_runs: a time, such as 2 days, in minutes, hours, days or weeks."""
     columns: dict[
         Text, Annotated[Column, BeforeValidator(_column, json_schema_input_type=Column | ColumnType | None)]
     ] = Field(default={}, max_length=MAX_COLUMNS)
@@ -304,6 +317,13 @@ class Gate(Settings):
     """The rules, or the path of a YAML or JSON file that holds `rules`."""
     stop: Stop = Stop()
     retention: Retention | None = None
+
+    @property
+    def max_age_seconds(self) -> int | None:
+        if self.max_age is None:
+            return None
+        count, unit = self.max_age.split()
+        return int(count) * SECONDS_IN[unit.removesuffix("s")]
 
     @property
     def declared(self) -> dict[str, Column]:
