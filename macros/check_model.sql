@@ -20,5 +20,50 @@
         ~ ' Remove that block, and set `batch` in expectations.yml to take only new deliveries.'
       ) %}
     {% endif %}
+    {% do qgate._advise_stamp(model) if not spec.stamp %}
   {% endif %}
+{% endmacro %}
+
+{# Information, not a warning: under --warn-error that would fail a project that works. #}
+{% macro _advise_stamp(node) %}
+  {% set readers = qgate._incremental_readers(node) %}
+  {% if readers %}
+    {% do log(
+      node.name ~ ': a row that is corrected or released late may never reach the incremental '
+      ~ ('model ' if readers | length == 1 else 'models ') ~ readers | join(', ')
+      ~ '. Add `stamp: gated_at` to the gate in expectations.yml, and select new rows by it: '
+      ~ 'where gated_at > (select max(gated_at) from {{ this }})', info=true) %}
+  {% endif %}
+{% endmacro %}
+
+{# The names of the incremental models that read a node, directly or through views and ephemeral models. #}
+{% macro _incremental_readers(node) %}
+  {% set children = qgate._children() %}
+  {% set reached, readers = [node.unique_id], [] %}
+  {# The list grows as the loop goes down it. #}
+  {% for parent in reached %}
+    {% for child in children.get(parent, []) %}
+      {% if child.config.materialized == 'incremental' %}
+        {% do readers.append(child.name) %}
+      {% elif child.unique_id not in reached %}
+        {% do reached.append(child.unique_id) %}
+      {% endif %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(readers | unique | sort) }}
+{% endmacro %}
+
+{# Kept in `graph`, which all nodes share, so that a project with many gates is gone through once. #}
+{% macro _children() %}
+  {% set name = 'qgate_children_' ~ invocation_id %}
+  {% if name not in graph %}
+    {% set children, kinds = {}, ['incremental', 'view', 'ephemeral'] %}
+    {% for node in graph.nodes.values() | selectattr('config.materialized', 'in', kinds) %}
+      {% for parent in node.get('depends_on', {}).get('nodes', []) %}
+        {% do children.setdefault(parent, []).append(node) %}
+      {% endfor %}
+    {% endfor %}
+    {% do graph.update({name: children}) %}
+  {% endif %}
+  {{ return(graph[name]) }}
 {% endmacro %}

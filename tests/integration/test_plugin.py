@@ -91,6 +91,33 @@ def test_is_incremental_gets_a_warning(shop, tail, warnings):
     assert sum(event.info.level == "warn" and "set `batch`" in event.info.msg for event in events) == warnings
 
 
+def test_a_gate_that_incremental_models_read_is_told_to_add_a_stamp(shop):
+    def advice(command):
+        events = []
+        results = shop.project.dbt(command, "--warn-error", "--select", "orders+", on_event=events.append)
+        assert {result.status for result in results.results} == {"success"}
+        return [
+            event.info.msg for event in events if event.info.level == "info" and "`stamp" in event.info.msg
+        ]
+
+    def model(name, materialized, parent):
+        sql = f"{{{{ config(materialized='{materialized}') }}}} select id from {{{{ ref('{parent}') }}}}"
+        shop.write(f"models/{name}.sql", sql)
+
+    model("seen", "view", "orders")
+    model("passed_on", "ephemeral", "seen")
+    model("unrelated", "incremental", "qgate_runs")
+    assert advice("compile") == []
+    model("daily", "incremental", "orders")
+    model("weekly", "incremental", "passed_on")
+    model("monthly", "incremental", "weekly")
+    for command in ("compile", "run"):
+        (said,) = advice(command)
+        assert "the incremental models daily, weekly. Add `stamp: gated_at`" in said
+    shop.gate("orders", key=["id"], stamp="gated_at")
+    assert advice("compile") == []
+
+
 @pytest.mark.engines("duckdb")
 def test_a_unit_test_needs_no_rows_for_a_rules_parent(shop):
     shop.write("models/buyers.sql", "select 1 as id")
