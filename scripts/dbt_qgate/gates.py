@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from dbt_qgate.errors import InputError, RefusedError, WarehouseError
-from dbt_qgate.output import progress
+from dbt_qgate.history import runs
+from dbt_qgate.output import cell, progress
 from dbt_qgate.state import person
 from dbt_qgate.status import Status, status
 from dbt_qgate.warehouse import Project, Session
@@ -22,6 +23,8 @@ class Run:
     """The fates' counts or, after a stop, its cause and what to type next."""
     notes: list[str] = field(default_factory=list)
     """What happened to each file, and advice about its spelling."""
+    missed_batch: bool = False
+    """After `accept`: the model did not select the batch."""
 
 
 @dataclass(frozen=True)
@@ -96,8 +99,16 @@ def accept(
     project: Project, gate: str, batch: str | None = None, *, operator: str, note: str | None = None
 ) -> Run:
     """Route a stopped batch as usual, now."""
-    _decide(project, gate, batch, "accepted", operator, note)
-    return run(project, gate)
+    batch = _decide(project, gate, batch, "accepted", operator, note)
+    result = run(project, gate)
+    routings = [each for each in runs(project, gate) if each.batch == batch and each.state != "failed"]
+    if batch is None or not routings or routings[-1].state == "succeeded" or not routings[-1].decision:
+        return result
+    advice = (
+        f"Batch {cell(batch)} is accepted, but the model does not select it, so none of it was loaded. "
+        f"If it needs --vars, give them to: qgate run {gate}"
+    )
+    return replace(result, message=f"{result.message}\n{advice}", missed_batch=True)
 
 
 def reject(
@@ -110,7 +121,7 @@ def reject(
 
 def _decide(
     project: Project, name: str, batch: str | None, decision: str, operator: str, note: str | None
-) -> None:
+) -> str | None:
     operator = person(operator)
     with project.session() as session:
         gate = session.call("open_gate", name)
@@ -127,6 +138,8 @@ def _decide(
             problem = "has several stopped batches" if batch is None else f"has no stopped batch {batch}"
             raise InputError(f"{name} {problem}. Name one of: {names}")
         session.call("decide_batch", gate, chosen[0]["take"], decision, operator, note)
+    decided: str | None = chosen[0]["batch"]
+    return decided
 
 
 def _node(session: Session, gate: str) -> Any:

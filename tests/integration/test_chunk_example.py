@@ -31,7 +31,7 @@ def test_the_documented_commands(tmp_path, monkeypatch):
         else:
             result = CliRunner().invoke(main, args, catch_exceptions=False)
             assert result.exit_code == 0, f"{line}\n{result.output}"
-            printed[args[0]] = printed.get(args[0], "") + result.output
+            printed[args[0]] = printed.get(args[0], "") + result.stdout
             claimed = result.output.split()[-1] if args[0] == "claim" else claimed
 
     assert (folder / "dbt_packages" / "qgate").is_symlink()

@@ -51,6 +51,7 @@ def test_claim_fix_and_post_from_the_keyboard(consumer, page, server):
     complaints = []
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", lambda error: complaints.append(str(error)))
+    assert server.stdout.readline().startswith("Target: dev")
     page.goto(re.search(r"http://127\.0\.0\.1:[0-9]+/\?token=\S+", server.stdout.readline())[0])
 
     page.get_by_role("link", name="Review 1 open entry").press("Enter")

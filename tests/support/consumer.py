@@ -1,6 +1,7 @@
 """A user's own dbt project that installs qgate through packages.yml."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -83,11 +84,11 @@ class Consumer:
         return self.dbt("run", "--select", "package:shop", *args, ok=ok)
 
     def qgate(self, *args, status=0):
-        """Run the command, check its exit status, and return what it printed."""
+        """Run the command, check its exit status, and return what it printed after naming its target."""
         where = ["--project-dir", str(self.folder), "--profiles-dir", str(self.folder)]
         result = CliRunner().invoke(main, [*map(str, args), *where], catch_exceptions=False)
         assert result.exit_code == status, result.output
-        return result.stdout if "--json" in args else result.output
+        return result.stdout if "--json" in args else re.sub(r"\ATarget: .*\n", "", result.output)
 
     def json(self, *args, status=0):
         return json.loads(self.qgate(*args, "--json", status=status))

@@ -28,6 +28,8 @@ def project_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.option("--project-dir", type=_FOLDER, help="The folder with dbt_project.yml.")
     @click.option("--profiles-dir", type=_FOLDER, help="The folder with profiles.yml.")
+    @click.option("--profile", help="The profile, if not the one in dbt_project.yml.")
+    @click.option("--vars", metavar="YAML", help="The project's variables, as for dbt.")
     @click.option("--target", "-t", help="The profile's target.")
     @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
     @functools.wraps(command)
@@ -36,9 +38,16 @@ def project_options(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         from dbt_qgate.warehouse import Project
 
-        command(project=Project(project_dir, profiles_dir, target), **options)
+        named = {name: options.pop(name) for name in ("profile", "vars")}
+        command(
+            project=Project(project_dir, profiles_dir, target, on_target=_name_target, **named), **options
+        )
 
     return with_project
+
+
+def _name_target(target: str) -> None:
+    click.echo(f"Target: {target}", err=True)
 
 
 def selection_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -113,5 +113,7 @@ def _finish(result: Run, as_json: bool, alarm: bool = True) -> None:
     else:
         click.echo()
         print_status(result.status)
+    if result.missed_batch:
+        raise click.exceptions.Exit(NEEDS_A_PERSON)
     if alarm and (stopped or result.status.data_state == "stale"):
         raise click.exceptions.Exit(STOPPED if stopped else NEEDS_A_PERSON)

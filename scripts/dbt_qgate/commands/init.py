@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,11 +27,12 @@ def init(project: Project, as_json: bool, subject: str, name: str | None, encodi
     model's rows and dbt tests. It replaces no file.
     """
     from dbt_qgate.init import init_file, init_model
+    from dbt_qgate.warehouse.settings import from_environment
 
     path = Path(subject)
     if path.suffix != ".sql" and (path.suffix or path.is_file()):
         # Not `project.directory`, which looks in parent folders: an empty folder gets a project of its own.
-        folder = click.get_current_context().params["project_dir"] or os.environ.get("DBT_PROJECT_DIR", ".")
+        folder = click.get_current_context().params["project_dir"] or from_environment("project_dir") or "."
         started = init_file(folder, path, name, encoding=encoding)
     elif name:
         raise InputError("--name is for a file. A model's gate takes the model's name.")

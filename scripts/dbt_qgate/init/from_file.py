@@ -29,7 +29,8 @@ def draft_from_file(name: str, path: Path, encoding: str | None) -> tuple[Draft,
         for tolerance in (USUAL_TOLERANCE, 0):
             draft = suggest_gate(name, sample, tolerance)
             scaffold.write_expectations(folder, f"gates:\n{draft.text()}")
-            found = gates.check(Project(folder, folder, "dev"), name, path, encoding=encoding)
+            project = Project(folder, folder, "dev", profile=f"{name}_project")
+            found = gates.check(project, name, path, encoding=encoding)
             if found.failed <= _MOST_HELD * found.rows:
                 break
     return draft, found

@@ -29,7 +29,7 @@ def decide(gate: str) -> ResponseReturnValue:
     batch, decision = request.args["stopped"], request.form.get("decision")
     if decision == "accept":
         run = gates.accept(project, gate, batch, operator=operator, note=note())
-        level = "waiting" if run.status.run_state == "stopped" else "good"
+        level = "waiting" if run.status.run_state == "stopped" or run.missed_batch else "good"
         return go_to("batches.stopped", Notice(["The batch is accepted.", run.message], level))
     if decision == "reject":
         gates.reject(project, gate, batch, operator=operator, note=note())

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from dbt_qgate import __version__
 from dbt_qgate.warehouse.failures import translated_errors
 from dbt_qgate.warehouse.session import Macros, Session
+from dbt_qgate.warehouse.settings import Settings, from_environment
 from dbt_qgate.warehouse.start_up import cache_compiled_macros, skip_stack_walks
 
 _PARSED_SUFFIXES = {".sql", ".yml", ".yaml", ".py", ".json"}
@@ -44,47 +45,53 @@ class Inputs:
         found = [path for folder in self.folders for path in sorted(Path(folder).rglob("*"))]
         paths = [*map(Path, self.files), *(path for path in found if path.suffix in _PARSED_SUFFIXES)]
         stats = [(str(path), (s := path.stat()).st_mtime_ns, s.st_size) for path in paths if path.is_file()]
-        names = [*self.variables, "DBT_TARGET", "DBT_PROFILE", "DBT_ENGINE_TARGET", "DBT_ENGINE_PROFILE"]
-        state = [__version__, stats, [os.environ.get(name) for name in names]]
+        state = [__version__, stats, [os.environ.get(name) for name in self.variables]]
         return hashlib.sha256(json.dumps(state).encode()).hexdigest()
 
 
-def _path(directory: Path, profiles: Path, target: str | None) -> Path:
-    name = hashlib.sha256(f"{directory}\n{profiles}\n{target}".encode()).hexdigest()[:16]
-    return directory / os.environ.get("DBT_TARGET_PATH", "target") / f"qgate_{name}.json"
+def _path(settings: Settings) -> Path:
+    # Vars may differ at every run, so they get no file of their own.
+    name = hashlib.sha256(repr(replace(settings, vars={})).encode()).hexdigest()[:16]
+    return settings.directory / (from_environment("target_path") or "target") / f"qgate_{name}.json"
 
 
-def save(directory: Path, profiles: Path, target: str | None, inputs: Inputs, manifest: Any) -> None:
+def _vars_hash(settings: Settings) -> str:
+    return hashlib.sha256(repr(settings.vars).encode()).hexdigest()
+
+
+def save(settings: Settings, inputs: Inputs, manifest: Any) -> None:
     from dbt_qgate.saving import write_atomically
 
-    settings = ("name", "database", "schema", "alias")
+    kept = ("name", "database", "schema", "alias")
     nodes = {
         node.unique_id: {
-            **{name: getattr(node, name) for name in settings},
+            **{name: getattr(node, name) for name in kept},
             "config": {"materialized": "qgate", "meta": {"qgate": node.config.meta.get("qgate")}},
         }
         for node in manifest.nodes.values()
         if node.config.materialized == "qgate"
     }
     macros = {m.name: m.macro_sql for m in manifest.macros.values() if m.package_name == "qgate"}
-    content = json.dumps({"inputs": asdict(inputs), "nodes": nodes, "macros": macros})
+    content = json.dumps(
+        {"inputs": asdict(inputs), "vars": _vars_hash(settings), "nodes": nodes, "macros": macros}
+    )
     if macros:
         with contextlib.suppress(OSError):  # A read-only project parses each time.
-            write_atomically(_path(directory, profiles, target), content.encode())
+            write_atomically(_path(settings), content.encode())
 
 
-def session(directory: Path, profiles: Path, target: str | None) -> Session | None:
+def session(settings: Settings) -> Session | None:
     """A session without a manifest, or None if the project has changed since it was last parsed."""
-    path = _path(directory, profiles, target)
+    path = _path(settings)
     saved = json.loads(path.read_bytes()) if path.is_file() else None
-    if not saved or not Inputs(**saved["inputs"]).unchanged():
+    if not saved or saved.get("vars") != _vars_hash(settings) or not Inputs(**saved["inputs"]).unchanged():
         return None
     with translated_errors():
-        adapter = _adapter(directory, profiles, target)
-    return Session(directory, adapter, lambda: _macros(adapter, saved))
+        adapter = _adapter(settings)
+    return Session(settings.directory, adapter, lambda: _macros(adapter, saved))
 
 
-def _adapter(directory: Path, profiles: Path, target: str | None) -> Any:
+def _adapter(settings: Settings) -> Any:
     from dbt.adapters.factory import get_adapter_class_by_name
     from dbt.config.runtime import load_profile
     from dbt.flags import set_flags
@@ -94,13 +101,10 @@ def _adapter(directory: Path, profiles: Path, target: str | None) -> Any:
     from dbt_qgate.warehouse.duckdb import prepare_duckdb
     from dbt_qgate.warehouse.sqlite import prepare_sqlite
 
-    def setting(name: str) -> str | None:
-        return os.environ.get(f"DBT_ENGINE_{name}") or os.environ.get(f"DBT_{name}")
-
     set_invocation_context(os.environ)
-    set_flags(SimpleNamespace(PROFILES_DIR=str(profiles), LOG_CACHE_EVENTS=False))
-    with contextlib.chdir(directory):
-        profile = load_profile(str(directory), {}, setting("PROFILE"), target or setting("TARGET"))
+    set_flags(SimpleNamespace(PROFILES_DIR=str(settings.profiles), LOG_CACHE_EVENTS=False))
+    with contextlib.chdir(settings.directory):
+        profile = load_profile(str(settings.directory), settings.vars, settings.profile, settings.target)
     profile.flags = {}
     skip_stack_walks()
     if profile.credentials.type == "sqlite":

@@ -3,8 +3,9 @@
 import contextlib
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.warehouse import digest
 from dbt_qgate.warehouse.failures import translate, translated_errors
 from dbt_qgate.warehouse.session import Macros, Session
+from dbt_qgate.warehouse.settings import Settings, folder, from_environment, read_vars
 from dbt_qgate.warehouse.start_up import skip_stack_walks
 
 # dbt keeps its adapters and flags in globals, so a process uses one project at a time.
@@ -34,39 +36,47 @@ class Project:
         project_dir: str | Path | None = None,
         profiles_dir: str | Path | None = None,
         target: str | None = None,
+        *,
+        profile: str | None = None,
+        vars: Mapping[str, Any] | str | None = None,
+        on_target: Callable[[str], None] | None = None,
     ) -> None:
-        self._project_dir = project_dir or os.environ.get("DBT_PROJECT_DIR")
-        self._profiles_dir = profiles_dir or os.environ.get("DBT_PROFILES_DIR")
+        """The arguments are dbt's options. `on_target` is told the target's name, before it is first used."""
+        self._project_dir, self._profiles_dir = project_dir, profiles_dir
+        self._profile, self._vars, self._on_target = profile, vars, on_target
         self._start = Path.cwd()
         self.target = target
         self._parsed: _Parsed | None = None
 
-    @property
+    @cached_property
     def directory(self) -> Path:
         """The folder that holds dbt_project.yml."""
-        start = (self._start / (self._project_dir or ".")).resolve()
-        for folder in [start] if self._project_dir else [start, *start.parents]:
-            if (folder / "dbt_project.yml").is_file():
-                return folder
-        raise InputError(
-            f"no dbt_project.yml in {start}. Pass --project-dir, or start a project with: qgate init FILE"
-        )
+        with _DBT_IN_USE:
+            found = folder("project_dir", self._project_dir, self._start)
+        if not (found / "dbt_project.yml").is_file():
+            raise InputError(
+                f"no dbt_project.yml in {found}. Pass --project-dir, or start a project with: qgate init FILE"
+            )
+        return found
 
-    @property
-    def profiles_directory(self) -> Path:
-        if self._profiles_dir:
-            return (self._start / self._profiles_dir).resolve()
-        beside = (folder for folder in (self._start, self.directory) if (folder / "profiles.yml").is_file())
-        return next(beside, Path.home() / ".dbt")
+    @cached_property
+    def settings(self) -> Settings:
+        with _DBT_IN_USE:
+            profiles = folder("profiles_dir", self._profiles_dir, self._start)
+        # Only where dbt would find no profiles at all, so this cannot lead to another warehouse.
+        named = self._profiles_dir or from_environment("profiles_dir")
+        if not (named or (profiles / "profiles.yml").exists()) and (self.directory / "profiles.yml").exists():
+            profiles = self.directory
+        profile = self._profile or from_environment("profile")
+        target = self.target or from_environment("target")
+        return Settings(self.directory, profiles, profile, target, read_vars(self._vars))
 
     def dbt(self, *args: str, on_event: Callable[[Any], None] | None = None) -> Any:
         """Run a dbt command in this process, silently, and return dbt's result object."""
         from dbt.adapters.factory import FACTORY
         from dbt.cli.main import dbtRunner
 
-        where = ["--project-dir", str(self.directory), "--profiles-dir", str(self.profiles_directory)]
-        if self.target:
-            where += ["--target", self.target]
+        where = self.settings.arguments()
         quiet = ["--log-level", "none", "--no-use-colors", "--no-send-anonymous-usage-stats"]
         skip_stack_walks()
         with _DBT_IN_USE, contextlib.chdir(self.directory):
@@ -80,18 +90,23 @@ class Project:
     @contextlib.contextmanager
     def session(self) -> Iterator[Session]:
         """One connection. What it wrote is committed at the end, and rolled back on an error."""
-        with _DBT_IN_USE, _connected(self._full_session()) as session:
+        with _DBT_IN_USE, _connected(self._announced(self._full_session())) as session:
             yield session
 
     @contextlib.contextmanager
     def reader(self) -> Iterator[Session]:
         """A session for reading state, which starts without parsing while the project is as it last was."""
         with _DBT_IN_USE:
-            quick = (
-                None if self._parsed else digest.session(self.directory, self.profiles_directory, self.target)
-            )
-            with _connected(quick or self._full_session()) as session:
+            quick = None if self._parsed else digest.session(self.settings)
+            with _connected(self._announced(quick or self._full_session())) as session:
                 yield session
+
+    def _announced(self, session: Session) -> Session:
+        tell, self._on_target = self._on_target, None
+        if tell:
+            config = session.adapter.config
+            tell(f"{config.target_name} (profile {config.profile_name}, {session.engine})")
+        return session
 
     def _full_session(self) -> Session:
         from dbt.adapters.factory import get_adapter, register_adapter, reset_adapters
@@ -126,8 +141,8 @@ class Project:
             manifest = self.dbt("parse", "--no-write-json")
             config = FACTORY.lookup_adapter(manifest.metadata.adapter_type).config
             manifest.build_flat_graph()
-            inputs = digest.Inputs.of(self.directory, self.profiles_directory, config, manifest)
-            digest.save(self.directory, self.profiles_directory, self.target, inputs, manifest)
+            inputs = digest.Inputs.of(self.directory, self.settings.profiles, config, manifest)
+            digest.save(self.settings, inputs, manifest)
             self._parsed = _Parsed(inputs, config, manifest, get_flags())
         return self._parsed
 
