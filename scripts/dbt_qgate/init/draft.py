@@ -28,7 +28,9 @@ class Draft:
         self.rules.append({"name": name, **settings})
 
     def gate(self) -> Gate:
-        return Gate.model_validate({"key": self.key, "columns": self.columns, "rules": self.rules})
+        # Expectations are read as they were typed, so a bound is text.
+        rules = [rule | {"min": str(rule["min"])} if "min" in rule else rule for rule in self.rules]
+        return Gate.model_validate({"key": self.key, "columns": self.columns, "rules": rules})
 
     def text(self, found: Check | None = None) -> str:
         """The gate's lines under `gates:`. With `found`, each says how many of the rows it would hold."""

@@ -36,7 +36,7 @@ def draft_from_model(session: Session, name: str) -> tuple[Draft, Check, list[st
     draft.columns = {
         column: {"optional": column not in required}
         for column in columns
-        if column in draft.notes or (column in ruled and column not in required)
+        if column in draft.notes or (column in (*ruled, *draft.key) and column not in required)
     }
     return draft, _check(session, node, sql, draft), other_tests
 

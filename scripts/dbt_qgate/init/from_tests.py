@@ -47,9 +47,13 @@ def required_columns(tests: list[DbtTest]) -> set[str]:
 
 def add_tests(draft: Draft, tests: list[DbtTest]) -> None:
     required = required_columns(tests)
+    unique = [test for test in tests if test.kind == "unique" and not test.scope]
+    # The test of a combination takes NULL for a value, as a key with optional parts does.
+    keys = [test for test in unique if required.issuperset(test.columns)]
+    keys += [test for test in unique if len(test.columns) > 1]
     for test in tests:
         name, *more = test.columns
-        if test.kind == "unique" and not draft.key and not test.scope and required.issuperset(test.columns):
+        if keys and test is keys[0]:
             draft.key = test.columns
             continue
         settings: dict[str, Any] = {"columns": test.columns} if more else {"column": name}
