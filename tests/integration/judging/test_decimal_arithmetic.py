@@ -46,15 +46,27 @@ VERDICTS = {
     "a * u = c": True,
     "n * 0.1 = 0.3": True,
     "x = 500.000001 and not(a+b)>c": True,
-    " + ".join(["a"] * 60) + " = 6": True,
 }
 
 
-def test_each_form_of_arithmetic(bench):
-    rules = [{"name": f"r{at}", "type": "sql", "expression": text} for at, text in enumerate(VERDICTS)]
+def verdicts_of(bench, expressions):
+    rules = [{"name": f"r{at}", "type": "sql", "expression": text} for at, text in enumerate(expressions)]
     types = {**dict.fromkeys(ROW, bench.engine.text), "u": "integer"}  # `u` is not declared.
     (verdict,) = bench.judge(types, [(*ROW.values(), 3)], columns=COLUMNS, rules=rules)
-    assert {rule["expression"]: rule["name"] not in verdict.reasons for rule in rules} == VERDICTS
+    return {rule["expression"]: rule["name"] not in verdict.reasons for rule in rules}
+
+
+def test_each_form_of_arithmetic(bench):
+    found = {}
+    for start in range(0, len(VERDICTS), 8):  # Trino cannot compile them all at once.
+        found |= verdicts_of(bench, list(VERDICTS)[start : start + 8])
+    assert found == VERDICTS
+
+
+@pytest.mark.engines("sqlite")
+def test_a_long_sum_is_not_too_deep_for_the_parser(bench):
+    total = " + ".join(["a"] * 60) + " = 6"
+    assert verdicts_of(bench, [total]) == {total: True}
 
 
 @pytest.mark.parametrize("kind", [{"type": "not_null"}, {"type": "unique"}], ids=["plain", "unique"])
