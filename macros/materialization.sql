@@ -1,7 +1,7 @@
 {% materialization qgate, default %}
   {% set relation = this.incorporate(type='table') %}
   {% set existing = load_cached_relation(this) %}
-  {% set gate = qgate.locate(model) %}
+  {% set gate = dict(qgate.locate(model), has_hooks=true) %}
   {% set partial = qgate.partial_view() %}
 
   {# dbt compiles each of its macros when it is first called, so those with nothing to do are not called. #}
@@ -23,9 +23,11 @@
     {% set message = 'OK' if flags.EMPTY else 'nothing loaded: a gate takes no rows under --sample' %}
     {% set outcome = {'message': message, 'loaded': 0} %}
   {% else %}
+    {% set settings = qgate.tune() %}
     {% set outcome = qgate.run(gate, sql, should_full_refresh()) %}
     {% do qgate.drop_work(gate) %}{# Before a hook can commit them. #}
     {% do qgate.refresh_reports(gate) %}
+    {% do qgate.untune(settings) %}
   {% endif %}
 
   {% set grants = config.get('grants') %}

@@ -2,8 +2,8 @@
    Under the "C" collation, comparisons are by byte and \y knows only ASCII words, as in RE2. #}
 
 {% macro postgres__qgate_dialect(standard) %}
-  {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from unnest.
-     Arrays compare only within one type. CASE finds it, and is folded away before an index on {0} is looked for. #}
+  {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from unnest. #}
+  {# Arrays compare only within one type. CASE finds it, and is folded away before an index on {0} is looked for. #}
   {% do return(dict(standard,
     types=dict(standard.types, text='text', decimal='numeric({0},{1})'),
     names_keep_case=true,
@@ -45,11 +45,18 @@
 {% endmacro %}
 
 
-{# Asked where a match starts, PostgreSQL tries each position in turn. One pass over the reversed text does not. #}
+{# Asked where a match starts, PostgreSQL tries each position in turn. One pass over the reversed text does not.
+   The end is found from there, behind one character for \y and ^ to look at. Version 14 has no regexp_instr. #}
 {% macro postgres__qgate_match_span(text, pattern) %}
-  {% set start = '(length({0}) + 1 - regexp_instr(reverse({0}) collate "C", {1}, 1, 1, 1))'.format(text, qgate.literal(pattern.postgres_reversed)) %}
-  {% do return([start, '(regexp_instr({0} collate "C", {1}, {2} + 1, 1, 1) - 1)'.format(
-                text, qgate.literal(pattern.get('postgres', pattern.re2)), start)]) %}
+  {% set left = 'length(regexp_replace({0} collate "C", {1}, \'\'))' %}
+  {% set start = left.format('reverse(' ~ text ~ ')', qgate.literal(pattern.postgres_reversed)) %}
+  {% set whole = pattern.get('postgres', pattern.re2) %}
+  {% set flags = '(?w)' if whole.startswith('(?w)') else '' %}
+  {% set body = '(?:' ~ whole[flags | length:] ~ ')' %}
+  {% set anchored = 'case when {} = 0 then {} else {} end'.format(
+                    start, qgate.literal(flags ~ '\\A' ~ body), qgate.literal(flags ~ '\\A.' ~ body)) %}
+  {% set rest = left.format('substr(' ~ text ~ ', ' ~ start ~ ')', anchored) %}
+  {% do return([start, '(length(' ~ text ~ ') - ' ~ rest ~ ')']) %}
 {% endmacro %}
 
 
@@ -154,14 +161,49 @@
 
 {# Storage. #}
 
-{# LOCK takes no snapshot, so a transaction that waited sees what the other one wrote, and then one state of the source.
-   A hash table that workers share could outgrow a container's 64 MB of shared memory. #}
+{# LOCK takes no snapshot, so a transaction that waited sees what the other one wrote,
+   and then one state of the source. #}
 {% macro postgres__qgate_lock(gate, shared) %}
   {% do adapter.execute(
     'commit; begin isolation level ' ~ ('read committed' if shared else 'repeatable read')
-    ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode'
-    ~ "; set local jit = off; set local work_mem = '128MB'; set local default_statistics_target = 5"
-    ~ "; set local maintenance_work_mem = '128MB'; set local parallel_tuple_cost = 0.001; set local enable_parallel_hash = off", auto_begin=true) %}
+    ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode',
+    auto_begin=true) %}
+  {% do qgate.tune() if not gate.has_hooks %}
+{% endmacro %}
+
+{# A hash table that workers share could outgrow a container's 64 MB of shared memory. #}
+{% macro postgres__qgate_tune() %}
+  {% set sql %}
+    select name, own, set_config(name, case when case
+        when name like '%work_mem' then pg_size_bytes(own) > pg_size_bytes(wanted)
+        when name like '%cost' then cast(own as real) < cast(wanted as real)
+      end then own else wanted end, true) as changed
+    from (values ('work_mem', '128MB'), ('maintenance_work_mem', '128MB'), ('parallel_tuple_cost', '0.001'),
+      ('jit', 'off'), ('enable_parallel_hash', 'off')) as settings (name, wanted),
+      lateral (select current_setting(name) as own offset 0) as before
+  {% endset %}
+  {{ return(qgate.rows_of(sql)) }}
+{% endmacro %}
+
+{% macro postgres__qgate_untune(settings) %}
+  {% set statements = [] %}
+  {% for setting in settings %}
+    {% do statements.append('set local ' ~ setting.name ~ ' = ' ~ qgate.literal(setting.own)) %}
+  {% endfor %}
+  {% do adapter.execute(statements | join('; '), auto_begin=true) %}
+{% endmacro %}
+
+{% macro _postgres_is_read_only() %}
+  {{ return(qgate.rows_of("select current_setting('transaction_read_only') as setting")[0].setting == 'on') }}
+{% endmacro %}
+
+{# A query's steps have no statistics, so a nested loop over them is never safe. #}
+{% macro postgres__qgate_begin_reading(gate) %}
+  {% if qgate._postgres_is_read_only() %}
+    {% do adapter.execute('commit; begin isolation level repeatable read, read only; '
+      ~ 'set local enable_nestloop = off; set local jit = off') %}
+    {% do gate.update(read_only=true) %}
+  {% endif %}
 {% endmacro %}
 
 {% macro postgres__qgate_takes_scripts() %}{{ return(true) }}{% endmacro %}
@@ -170,7 +212,24 @@
   {% do adapter.execute('select pg_advisory_xact_lock(hashtext(' ~ qgate.literal(gate.state.meta) ~ '))', auto_begin=true) %}
 {% endmacro %}
 
+{# Without a table, the driver tells the types. It knows no domains, and the sizes of texts and decimals only. #}
+{% macro _postgres_describe_result(sql) %}
+  {% set rows = [] %}
+  {% for column in adapter.add_query('select * from (\n' ~ sql ~ '\n) m limit 0')[1].description %}
+    {% set size = column.internal_size + 4 if column.type_code in (1042, 1043) and column.internal_size > 0
+      else column.precision * 65536 + column.scale + 4
+        if column.type_code == 1700 and 0 < (column.precision or 0) <= 1000
+      else -1 %}
+    {% do rows.append([loop.index, qgate.literal(column.name), column.type_code, size]) %}
+  {% endfor %}
+  {{ return(qgate.rows_of('select name, format_type(type, size) as data_type from '
+    ~ qgate.inline_rows(['place', 'name', 'type', 'size'], rows) ~ ' c order by place')) }}
+{% endmacro %}
+
 {% macro postgres__qgate_describe(sql) %}
+  {% if qgate._postgres_is_read_only() %}
+    {{ return(qgate._postgres_describe_result(sql)) }}
+  {% endif %}
   {% set columns = qgate.rows_of(
     'create temporary table qgate_described as select * from (\n' ~ sql ~ '\n) m with no data;\n'
     ~ 'select cast(attname as text) as name, format_type(atttypid, atttypmod) as data_type from pg_attribute '
@@ -199,8 +258,80 @@
 
 {% macro postgres__qgate_drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' ' ~ relation ~ ' cascade') }}{% endmacro %}
 
-{% macro postgres__qgate_create_index(beside, table, name, columns) %}
-  {{ return(['create index if not exists ' ~ qgate.quote(name) ~ ' on ' ~ beside.incorporate(path={'identifier': table}) ~ ' (' ~ columns ~ ')']) }}
+{# An entry of a btree holds 2,704 bytes. SP-GiST takes longer texts and, unlike a hash index, many equal ones. #}
+{% macro postgres__qgate_create_index(beside, table, name, columns, any_length) %}
+  {{ return(['create index if not exists ' ~ qgate.quote(name) ~ ' on '
+    ~ beside.incorporate(path={'identifier': table}) ~ (' using spgist' if any_length else '') ~ ' (' ~ columns ~ ')']) }}
+{% endmacro %}
+
+{# A btree is far quicker to build. Only a table with a key too long for one gets a hash, of its longest part. #}
+{% macro postgres__qgate_create_key_index(gate, index) %}
+  {% set btree = qgate.default__qgate_create_key_index(gate, index) %}
+  {% set sizes = qgate._postgres_key_sizes(gate, gate.key_columns | map(attribute='quoted') | list) %}
+  {% if not sizes %}
+    {{ return(btree) }}
+  {% endif %}
+  {% set parts = [] %}
+  {% for place, size in sizes.items() %}
+    {% do parts.append('(' ~ qgate.literal(index.parts[place]) ~ ', ' ~ size ~ ')') %}
+  {% endfor %}
+  {% set hash = 'create index ' ~ qgate.quote(index.name) ~ ' on ' ~ gate.relation ~ ' using hash (' %}
+  {% set block %}
+    #variable_conflict use_column
+    declare qgate_longest text;
+    begin
+      if {{ qgate._postgres_index_oid(gate, index) }} is not null then return; end if;
+      select (select qgate_part from (values {{ parts | join(', ') }}) as parts (qgate_part, qgate_size)
+              order by qgate_size desc limit 1)
+        into qgate_longest from {{ gate.relation }} where {{ qgate._postgres_too_long(sizes) }} limit 1;
+      if found then execute {{ qgate.literal(hash) }} || qgate_longest || ')'; else {{ btree[0] }}; end if;
+    end
+  {% endset %}
+  {{ return(['do ' ~ qgate.literal(block)]) }}
+{% endmacro %}
+
+{% macro postgres__qgate_drop_outgrown_index(gate, index, values, rows) %}
+  {% set sizes = qgate._postgres_key_sizes(gate, values) %}
+  {% set is_hash = "exists (select 1 from pg_class c join pg_am m on m.oid = c.relam"
+    ~ " where amname = 'hash' and c.oid = " ~ qgate._postgres_index_oid(gate, index) ~ ')' %}
+  {% set outgrown = sizes and qgate.any_rows(
+    rows ~ ' where ' ~ qgate._postgres_too_long(sizes) ~ ' and not ' ~ is_hash) %}
+  {{ return(['drop index if exists ' ~ qgate._postgres_index_name(gate, index)] if outgrown else []) }}
+{% endmacro %}
+
+{% macro _postgres_index_name(gate, index) %}
+  {{ return(gate.relation.without_identifier().include(database=false) ~ '.' ~ qgate.quote(index.name)) }}
+{% endmacro %}
+
+{% macro _postgres_index_oid(gate, index) %}
+  {{ return('to_regclass(' ~ qgate.literal(qgate._postgres_index_name(gate, index)) ~ ')') }}
+{% endmacro %}
+
+{# {place in the key: its bytes}, for the parts that can be long. #}
+{% macro _postgres_key_sizes(gate, values) %}
+  {% set sizes = {} %}
+  {% for column in gate.key_columns %}
+    {% if column.kind in ('text', 'other') and column.fact_type != 'uuid' %}
+      {% do sizes.update({loop.index0: 'coalesce(octet_length(cast(' ~ values[loop.index0] ~ ' as text)), 0)'}) %}
+    {% endif %}
+  {% endfor %}
+  {{ return(sizes) }}
+{% endmacro %}
+
+{# The rest of an entry is left for the other parts, and for headers. #}
+{% macro _postgres_too_long(sizes) %}{{ return(sizes.values() | join(' + ') ~ ' > 1500') }}{% endmacro %}
+
+{# Under a publication, rows without an identity can be neither updated nor deleted. A primary key is one already. #}
+{% macro postgres__qgate_replica_identity(table) %}
+  {% set block %}
+    begin
+      if exists (select 1 from pg_class c where oid = to_regclass({{ qgate.literal(table) }})
+          and relkind = 'r' and relreplident = 'd' and pg_has_role(relowner, 'usage')
+          and not exists (select 1 from pg_index where indrelid = c.oid and indisprimary))
+      then alter table {{ table }} replica identity full; end if;
+    end
+  {% endset %}
+  {{ return(['do ' ~ qgate.literal(block)]) }}
 {% endmacro %}
 
 {% macro postgres__qgate_null_safe_index_part(column) %}{{ return('(array[' ~ column ~ '])') }}{% endmacro %}
@@ -211,11 +342,19 @@
   {{ return(gate.relation.incorporate(path={'identifier': table ~ '_' ~ gate.salt[:12]}) | string if gate.run else 'pg_temp.' ~ table) }}
 {% endmacro %}
 
-{# Nothing gathers statistics on such a table by itself, and a join planned without them can take hours. #}
+{# Nothing gathers statistics on such a table by itself, and a join planned without them can take hours. Rough ones do.
+   A hash index takes a key of any length. #}
 {% macro postgres__qgate_create_work(table, sql, index, probed) %}
   {% set columns = ' (' ~ index ~ ')' if index else '' %}
-  {{ return(['create ' ~ ('temporary' if table.startswith('pg_temp.') else 'unlogged') ~ ' table ' ~ table ~ ' as\n' ~ sql]
-    + (['create index on ' ~ table ~ columns] if probed else []) + ['analyze ' ~ table ~ columns]) }}
+  {% set analyze = [
+    "select set_config('qgate.statistics', current_setting('default_statistics_target'), true)",
+    'set local default_statistics_target = 5',
+    'analyze ' ~ table ~ columns,
+    "select set_config('default_statistics_target', current_setting('qgate.statistics'), true)"] %}
+  {% set kind = 'temporary' if table.startswith('pg_temp.') else 'unlogged' %}
+  {{ return(['create ' ~ kind ~ ' table ' ~ table ~ ' as\n' ~ sql]
+    + (['create index on ' ~ table ~ ('' if ',' in index else ' using hash') ~ columns] if probed else [])
+    + [analyze | join('; ')]) }}
 {% endmacro %}
 
 {# An INSERT gets no parallel workers. The collation is the one that the table was made with, and not the source's:
@@ -228,7 +367,8 @@
     {% endif %}
     {% do columns.append('cast(' ~ values[name] ~ ' as ' ~ type ~ ')' ~ (' collate "default"' if qgate.kind_of(type) == 'text' else '') ~ ' as ' ~ name) %}
   {% endfor %}
-  {{ return({'sql': 'drop table ' ~ table ~ ';\ncreate table ' ~ table ~ ' as\nselect ' ~ columns | join(', ') ~ '\nfrom ' ~ rows}) }}
+  {% set create = 'create table ' ~ table ~ ' as\nselect ' ~ columns | join(', ') ~ '\nfrom ' ~ rows %}
+  {{ return({'sql': 'drop table ' ~ table ~ ';\n' ~ create, 'then': qgate.replica_identity(table)}) }}
 {% endmacro %}
 
 {% macro postgres__qgate_analyze(tables) %}{{ return([{'sql': 'analyze ' ~ tables | join(', ')}]) }}{% endmacro %}

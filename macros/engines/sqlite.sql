@@ -190,7 +190,7 @@
   {% endif %}
 {% endmacro %}
 
-{% macro sqlite__qgate_create_index(beside, table, name, columns) %}
+{% macro sqlite__qgate_create_index(beside, table, name, columns, any_length) %}
   {{ return(['create index if not exists ' ~ qgate.quote(beside.schema) ~ '.' ~ qgate.quote(name) ~ ' on ' ~ qgate.quote(table) ~ ' (' ~ columns ~ ')']) }}
 {% endmacro %}
 

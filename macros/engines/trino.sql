@@ -112,7 +112,8 @@
 {# The cast gives a time the digits that it has in a work table. #}
 {% macro trino__qgate_batch_text(data_type, expr) %}
   {% set typed = 'cast(' ~ expr ~ ' as ' ~ data_type ~ ')' %}
-  {% do return(qgate.as_text(typed ~ " at time zone 'UTC'") if modules.re.match('timestamp.* with time zone', data_type)
+  {% set zoned = modules.re.match('timestamp.* with time zone', data_type) %}
+  {% do return(qgate.as_text(typed ~ " at time zone 'UTC'") if zoned
     else qgate.as_text(typed) if data_type.startswith('time') else qgate.trino__qgate_other_text(data_type, expr)) %}
 {% endmacro %}
 

@@ -4,6 +4,7 @@
   {% do qgate.bind_gate(gate, qgate.describe(model_sql)) %}
   {% do qgate.without_state(gate) %}
   {% do gate.update(has={}, bases=[{'number': 1}], last_seq=0, clock=0) %}
+  {% do qgate.begin_reading(gate) %}
   {% set model_sql = qgate.read_once(gate, model_sql) %}
   {% set source = qgate.source_batches(gate, model_sql) %}
   {% for batch in source %}

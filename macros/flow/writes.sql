@@ -1,11 +1,13 @@
 {# The writes that change facts and entries. Each macro returns writes for `apply`, and runs nothing. #}
 
-{% macro _insert_facts(gate, rows, count) %}
+{% macro _insert_facts(gate, rows, count, condition='') %}
   {% set types = qgate.fact_types(gate) %}
   {% set values = dict(zip(types, qgate.numbered(gate.fact_columns, 'p.v') + [gate.now])) %}
-  {% set write = qgate.fill_new_table(gate.relation, types, values, rows) if gate.has.pop('bare_new_table', false)
-    else qgate.insert_from(gate.relation, values, rows) %}
-  {{ return(dict(write, rows=count | int)) }}
+  {% if gate.has.pop('bare_new_table', false) %}
+    {{ return([dict(qgate.fill_new_table(gate.relation, types, values, rows ~ condition), rows=count | int)]) }}
+  {% endif %}
+  {% set write = dict(qgate.insert_from(gate.relation, values, rows ~ condition), rows=count | int) %}
+  {{ return(qgate.with_room_for_keys(gate, write, qgate.numbered(gate.key_columns, 'p.v'), rows)) }}
 {% endmacro %}
 
 {# Puts `count` judged rows into the fact table: at most one a key or, in a ledger, each with fingerprint, occurrence,
@@ -14,16 +16,15 @@
   {% if not gate.key %}
     {% set names = 'fingerprint, occurrence, basis, seq' %}
     {% set in_order = qgate.dialect().in_order_of.format('fingerprint') if gate.facts else '' %}
-    {{ return([
-      qgate._insert_facts(gate, rows ~ ' p', count),
+    {{ return(qgate._insert_facts(gate, rows ~ ' p', count) + [
       qgate.insert(gate.state.postings, names, 'select ' ~ names ~ ' from ' ~ (postings or rows) ~ ' p ' ~ in_order)]) }}
   {% elif not gate.facts %}
-    {{ return([qgate._insert_facts(gate, rows ~ ' p', count)]) }}
+    {{ return(qgate._insert_facts(gate, rows ~ ' p', count)) }}
   {% endif %}
-  {% set new = rows ~ ' p where not exists (select 1 from ' ~ gate.relation ~ ' t where ' ~ qgate._same_key(gate) ~ ')' %}
-  {% set added = qgate.count_rows(new) %}
+  {% set new = ' where not exists (select 1 from ' ~ gate.relation ~ ' t where ' ~ qgate._same_key(gate) ~ ')' %}
+  {% set added = qgate.count_rows(rows ~ ' p' ~ new) %}
   {{ return((qgate.update_facts(gate, rows, count - added) if count != added else [])
-    + ([qgate._insert_facts(gate, new, added)] if added else [])) }}
+    + (qgate._insert_facts(gate, rows ~ ' p', added, new) if added else [])) }}
 {% endmacro %}
 
 {# A table that was taken over may have a key twice. #}

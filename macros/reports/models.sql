@@ -59,7 +59,7 @@
       {% if qgate.is_apart(gate, table) != committed %}
         {% do gate.update(writes_apart=true) %}
       {% elif qgate.existing_tables(table, [report.alias]).get(report.alias | lower) == 'table' %}
-        {% do qgate.execute_all(gate, [
+        {% do qgate.execute_all(gate, qgate.replica_identity(table) + [
           'delete from ' ~ table ~ ' where gate = ' ~ qgate.literal(gate.name),
           'insert into ' ~ table ~ ' ' ~ qgate._report_query(report.name, gate)]) %}
         {% do qgate.checkpoint() if committed %}

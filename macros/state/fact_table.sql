@@ -9,7 +9,10 @@
 {% endmacro %}
 
 {% macro new_fact_table(gate) %}
-  {{ return([{'sql': gate.contract_ddl or qgate.create_table(gate.relation, qgate.fact_types(gate)) ~ qgate.table_options()}]) }}
+  {% if gate.contract_ddl %}
+    {{ return([{'sql': gate.contract_ddl, 'then': qgate.replica_identity(gate.relation)}]) }}
+  {% endif %}
+  {{ return([{'sql': qgate.create_table(gate.relation, qgate.fact_types(gate)) ~ qgate.table_options()}]) }}
 {% endmacro %}
 
 {# A contract describes the fact table, so it is checked against the converted columns. #}
@@ -50,6 +53,7 @@
     {% do gate.has.update(bare_new_table=not gate.contract_ddl) %}
     {{ return(false) }}
   {% endif %}
+  {% do qgate.execute_all(gate, qgate.replica_identity(gate.relation)) %}{# Another may have made the table. #}
   {% if qgate.any_rows(gate.relation) %}
     {% do gate.update(facts=gate.relation) %}
   {% endif %}
@@ -125,14 +129,7 @@
 
 {# Built after the first rows are in, which is quicker than keeping it up while they go in. A table that has rows needs it at once. #}
 {% macro fact_indexes(gate) %}
-  {% set parts = [] %}
-  {% for column in gate.key_columns %}
-    {% do parts.append(qgate.null_safe_index_part(column.quoted) if column.optional else column.quoted) %}
-  {% endfor %}
-  {% set table, columns = (gate.relation.identifier, parts | join(', ')) if parts else (gate.prefix ~ 'postings', 'fingerprint') %}
-  {% set writes = [] %}
-  {% for sql in qgate.create_index(gate.relation, table, gate.prefix ~ local_md5(columns)[:8], columns) %}
-    {% do writes.append({'sql': sql}) %}
-  {% endfor %}
-  {{ return(writes) }}
+  {% set name = gate.prefix ~ local_md5('fingerprint')[:8] %}
+  {{ return(qgate.key_index(gate) if gate.key
+    else qgate.as_writes(qgate.create_index(gate.relation, gate.prefix ~ 'postings', name, 'fingerprint'))) }}
 {% endmacro %}

@@ -15,6 +15,7 @@
       {% do waiting.clear() %}
       {% do qgate.run_counted(gate, write) %}
     {% endif %}
+    {% do waiting.extend(write.get('then', [])) %}
   {% endfor %}
   {% do qgate.execute_all(gate, waiting) %}
 {% endmacro %}
@@ -38,6 +39,18 @@
 {# The same, before the state tables exist. #}
 {% macro lock_creation(gate) %}{% do adapter.dispatch('qgate_lock_creation', 'qgate')(gate) %}{% endmacro %}
 {% macro default__qgate_lock_creation(gate) %}{% do qgate.lock(gate, false) %}{% endmacro %}
+
+{# Sets the engine up for large statements, until the transaction ends. Returns what `untune` needs to take that back.
+   `lock` does it, unless the gate `has_hooks`, which must see the user's own settings. #}
+{% macro tune() %}{{ return(adapter.dispatch('qgate_tune', 'qgate')()) }}{% endmacro %}
+{% macro default__qgate_tune() %}{{ return([]) }}{% endmacro %}
+
+{% macro untune(settings) %}{% do adapter.dispatch('qgate_untune', 'qgate')(settings) if settings %}{% endmacro %}
+{% macro default__qgate_untune(settings) %}{% endmacro %}
+
+{# Begins work that keeps nothing. Sets `gate.read_only` if the session may not even make a work table. #}
+{% macro begin_reading(gate) %}{% do adapter.dispatch('qgate_begin_reading', 'qgate')(gate) %}{% endmacro %}
+{% macro default__qgate_begin_reading(gate) %}{% endmacro %}
 
 {# The column names of {relation, database, schema, name}, if it is a table whose rows this engine stores and can hold
    still for the transaction. Otherwise none of them. An engine gives a query for `name`. #}
@@ -89,7 +102,14 @@
 
 {% macro create_table(table, types) %}
   create table if not exists {{ table }} ({% for name, type in types.items() %}{{ name }} {{ type }}{{ ', ' if not loop.last }}{% endfor %})
+  {%- for statement in qgate.replica_identity(table) %}; {{ statement }}{% endfor %}
 {% endmacro %}
+
+{# Statements that let a table's rows be updated and deleted while it is replicated. They can be repeated. #}
+{% macro replica_identity(table) %}
+  {{ return(adapter.dispatch('qgate_replica_identity', 'qgate')(table)) }}
+{% endmacro %}
+{% macro default__qgate_replica_identity(table) %}{{ return([]) }}{% endmacro %}
 
 {# Statements that give an empty table other columns. #}
 {% macro reshape_table(table, types) %}{{ return(adapter.dispatch('qgate_reshape_table', 'qgate')(table, types)) }}{% endmacro %}
@@ -112,11 +132,36 @@
 {% macro drop(relation, kind) %}{{ return(adapter.dispatch('qgate_drop', 'qgate')(relation, kind)) }}{% endmacro %}
 {% macro default__qgate_drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' ' ~ relation) }}{% endmacro %}
 
-{# A list of statements: none on an engine that does better without indexes. `beside` gives the schema. #}
-{% macro create_index(beside, table, name, columns) %}
-  {{ return(adapter.dispatch('qgate_create_index', 'qgate')(beside, table, name, columns)) }}
+{# A list of statements: none on an engine that does better without indexes. `beside` gives the schema.
+   `any_length` is for one column of text that may be long, and is only looked up by equality. #}
+{% macro create_index(beside, table, name, columns, any_length=false) %}
+  {{ return(adapter.dispatch('qgate_create_index', 'qgate')(beside, table, name, columns, any_length)) }}
 {% endmacro %}
-{% macro default__qgate_create_index(beside, table, name, columns) %}{{ return([]) }}{% endmacro %}
+{% macro default__qgate_create_index(beside, table, name, columns, any_length) %}{{ return([]) }}{% endmacro %}
+
+{% macro _key_index(gate) %}
+  {% set parts = [] %}
+  {% for column in gate.key_columns %}
+    {% do parts.append(qgate.null_safe_index_part(column.quoted) if column.optional else column.quoted) %}
+  {% endfor %}
+  {{ return({'name': gate.prefix ~ local_md5(parts | join(', '))[:8], 'parts': parts}) }}
+{% endmacro %}
+
+{# Writes that index the fact table by its key, however long, unless it has that index. #}
+{% macro key_index(gate) %}
+  {{ return(qgate.as_writes(adapter.dispatch('qgate_create_key_index', 'qgate')(gate, qgate._key_index(gate)))) }}
+{% endmacro %}
+{% macro default__qgate_create_key_index(gate, index) %}
+  {{ return(qgate.create_index(gate.relation, gate.relation.identifier, index.name, index.parts | join(', '))) }}
+{% endmacro %}
+
+{# `write`, which adds facts, among the writes that make room in the key's index. `values` is the key's parts over
+   `rows`, a relation with its alias that has at least the rows to be added. #}
+{% macro with_room_for_keys(gate, write, values, rows) %}
+  {% set drops = adapter.dispatch('qgate_drop_outgrown_index', 'qgate')(gate, qgate._key_index(gate), values, rows) %}
+  {{ return(qgate.as_writes(drops) + [write] + (qgate.key_index(gate) if drops else [])) }}
+{% endmacro %}
+{% macro default__qgate_drop_outgrown_index(gate, index, values, rows) %}{{ return([]) }}{% endmacro %}
 
 {# What an index must hold for `same` to use it. #}
 {% macro null_safe_index_part(column) %}{{ return(adapter.dispatch('qgate_null_safe_index_part', 'qgate')(column)) }}{% endmacro %}
@@ -150,7 +195,8 @@
 {% macro default__qgate_is_one_of(column, type, texts) -%}
   ({{ column }} in (
     {%- for text in texts %}cast({{ qgate.literal(text) }} as {{ type }}){{ ', ' if not loop.last }}{% endfor %})
-  {%- if not qgate._has_one_spelling(qgate.kind_of(type)) %} and {{ qgate._spelled_as(column, type, texts) }}{% endif %})
+  {%- if not qgate._has_one_spelling(qgate.kind_of(type)) %} and {{ qgate._spelled_as(column, type, texts) }}
+  {%- endif %})
 {%- endmacro %}
 
 {% macro _spelled_as(column, type, texts) %}

@@ -1,9 +1,16 @@
 {# Running SQL. A write is {'table', 'sql'}: plans are lists of them, worked out in full before `apply` runs any.
-   With `rows`, it must write that many, or with `or_more` at least that many. #}
+   With `rows`, it must write that many, or with `or_more` at least that many.
+   `then` lists statements that follow it. #}
 
 {% macro run_sql(gate, sql) %}
   {% do gate.statements.append(sql | trim) %}
   {% do adapter.execute(sql, auto_begin=true) %}
+{% endmacro %}
+
+{% macro as_writes(statements) %}
+  {% set writes = [] %}
+  {% for sql in statements %}{% do writes.append({'sql': sql}) %}{% endfor %}
+  {{ return(writes) }}
 {% endmacro %}
 
 {% macro run_counted(gate, write) %}
@@ -27,10 +34,27 @@
 
 {% macro rows_of(sql) %}
   {% set rows = [] %}
+  {% set sql = qgate._with_steps(sql) if graph and graph.get('qgate_steps') else sql %}
   {% for row in adapter.execute(sql, auto_begin=true, fetch=true)[1] %}
     {% do rows.append(dict(row.items())) %}
   {% endfor %}
   {{ return(rows) }}
+{% endmacro %}
+
+{# In a read-only session a work table is a WITH step, which each query that names it works out again.
+   The steps are kept in `graph`, as `rows_of` has no gate. #}
+{% macro _add_step(gate, name, sql) %}
+  {% set step = 'qgate_' ~ name ~ '_' ~ local_md5(sql)[:12] %}
+  {% do graph.setdefault('qgate_steps', {}).update({step: sql}) %}
+  {{ return(step) }}
+{% endmacro %}
+
+{% macro _with_steps(sql) %}
+  {% set steps = [] %}
+  {% for step, query in graph.qgate_steps.items() | list | reverse %}
+    {% do steps.insert(0, step ~ ' as materialized (\n' ~ query ~ '\n)') if step in sql or step in steps | join %}
+  {% endfor %}
+  {{ return('with ' ~ steps | join(',\n') ~ '\nselect * from (\n' ~ sql ~ '\n) result' if steps else sql) }}
 {% endmacro %}
 
 {% macro any_rows(rows) %}
@@ -47,6 +71,9 @@
 {# Keeps a query's result in a work table until `commit`, and returns its name. `index` is the column that it is joined by,
    or `probed` by: looked up for each row, in a subquery that no engine can hash. #}
 {% macro work(gate, name, sql, index=none, probed=false) %}
+  {% if gate.read_only %}
+    {{ return(qgate._add_step(gate, name, sql)) }}
+  {% endif %}
   {% set table = qgate.work_table(gate, name ~ '_' ~ (gate.work | length + 1)) %}
   {% do gate.work.append(table) %}
   {% do qgate.execute_all(gate, qgate.create_work(table, sql, index, probed)) %}
@@ -71,6 +98,7 @@
   {% endfor %}
   {% do qgate.execute_all(gate, drops) %}
   {% do gate.work.clear() %}
+  {% do graph.pop('qgate_steps', none) if gate.read_only %}
 {% endmacro %}
 
 {# Ends the work and lets go of the gate. #}

@@ -42,7 +42,8 @@
 {% macro state_indexes(gate, name, table) %}
   {% set statements = [] %}
   {% for columns in table.get('indexes', []) %}
-    {% do statements.extend(qgate.create_index(gate.relation, gate.prefix ~ name, gate.prefix ~ name ~ '_' ~ loop.index, columns)) %}
+    {% do statements.extend(qgate.create_index(gate.relation, gate.prefix ~ name,
+      gate.prefix ~ name ~ '_' ~ loop.index, columns, any_length=columns == 'row_key')) %}
   {% endfor %}
   {{ return(statements) }}
 {% endmacro %}

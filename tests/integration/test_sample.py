@@ -6,9 +6,6 @@ from support.orders import QTY_RANGE, facts, fates, orders, status
 SAMPLE = ("--sample", "{start: '2026-03-02', end: '2026-03-03'}")
 KNOWN = {"name": "known", "column": "id", "type": "references", "to": "ref('known')", "field": "id"}
 
-# dbt-sqlite cannot build a sampled model.
-pytestmark = pytest.mark.engines("duckdb", "postgres", "trino")
-
 
 @pytest.fixture
 def shop(consumer):
@@ -21,7 +18,8 @@ def shop(consumer):
     consumer.write("models/known.sql", known)
     orders(consumer, create=False, rules=[QTY_RANGE, {**KNOWN, "examples": {"pass": ["B"]}}])
     for day, id, qty in (("01", "A", 1), ("01", "B", 1), ("02", "A", 2)):
-        consumer.sql(f"insert into orders values (timestamp '2026-03-{day} 12:00:00', '{id}', '{qty}', null)")
+        moment = ("" if consumer.engine.name == "sqlite" else "timestamp ") + f"'2026-03-{day} 12:00:00'"
+        consumer.sql(f"insert into orders values ({moment}, '{id}', '{qty}', null)")
     return consumer
 
 

@@ -40,6 +40,13 @@ class SourceTable:
             f"create table if not exists {self.files} (sha256 {self._text}, name {self._text}, "
             f"batch bigint, row_count bigint, landed_at {self._text})"
         )
+        self._allow_replication(self.files)
+
+    def _allow_replication(self, table: object) -> None:
+        """Erasing deletes from these tables, which a publication allows only with a replica identity."""
+        if self.session.engine == "postgres":
+            for statement in self.session.call("replica_identity", str(table)):
+                self.session.query(statement)
 
     def _take_lock(self) -> None:
         _LOCKS.get(self.session.engine, _make_schema)(self.session, self.relation)
@@ -77,6 +84,7 @@ class SourceTable:
                 self.session.query(f"alter table {self.name} add column {self.definitions([name])}")
         else:
             self.session.query(f"create table {self.name} ({self.definitions(new)})")
+        self._allow_replication(self.name)
 
     def definitions(self, columns: list[str]) -> str:
         return ", ".join(
