@@ -32,7 +32,7 @@
       node.name ~ ': a row that is corrected or released late may never reach the incremental '
       ~ ('model ' if readers | length == 1 else 'models ') ~ readers | join(', ')
       ~ '. Add `stamp: gated_at` to the gate in expectations.yml, and select new rows by it: '
-      ~ 'where gated_at > (select max(gated_at) from {{ this }})', info=true) %}
+      ~ 'where coalesce(gated_at > (select max(gated_at) from {{ this }}), gated_at is not null)', info=true) %}
   {% endif %}
 {% endmacro %}
 
