@@ -29,6 +29,8 @@ def test_the_first_five_minutes(tmp_path, monkeypatch):
     assert started["reasons"] == {"qty_type": 1, "qty_range": 1, "malformed_row": 1}
     written = (tmp_path / "expectations.yml").read_text()
     assert "key: [Order ID]  # would hold 0 of 31 rows" in written
+    gate = load_expectations(tmp_path)["order"]
+    assert (gate.when_gone, gate.recheck) == ("keep", 0)
     assert "qty: integer  # would hold 1 of 31 rows" in written
     assert "type: range, min: 0}  # would hold 1 of 31 rows" in written
 
@@ -99,6 +101,24 @@ def test_a_models_tests_become_rules_that_hold_the_same_rows(consumer):
     consumer.write("models/fct_orders.sql", "{{ gate_fct_orders() }}\n" + model)
     consumer.run()
     assert consumer.rows("fct_orders", "id, qty") == [(1, "1"), (2, None), (6, None)]
+
+
+@pytest.mark.engines("sqlite")
+def test_when_gone_follows_the_models_materialization(consumer):
+    consumer.write("macros/custom.sql", "{% materialization custom, default %}{% endmaterialization %}")
+    for kind, when_gone in {
+        "view": "delete",
+        "table": "delete",
+        "incremental": "keep",
+        "custom": None,
+    }.items():
+        name = f"was_{kind}"
+        consumer.write(f"models/{name}.yml", {"models": [{"name": name, "config": {"materialized": kind}}]})
+        consumer.write(f"models/{name}.sql", "select 1 as id")
+        consumer.qgate("init", name)
+        gate = load_expectations(consumer.folder)[name]
+        assert (gate.when_gone, gate.recheck) == (when_gone, None)
+        (consumer.folder / "expectations.yml").unlink()
 
 
 def test_each_command_reads_a_code_page_only_when_it_is_named(tmp_path, monkeypatch):

@@ -10,11 +10,20 @@ from dbt_qgate.spec import Gate
 from dbt_qgate.spec.checks import column_reasons
 from dbt_qgate.spec.writing import as_yaml
 
+_WHEN_GONE = {
+    "delete": "delete  # A row that the model no longer selects is deleted, as from a table.",
+    "keep": "keep  # A row stays when the source no longer has it.",
+    None: "null  # Write delete or keep: what becomes of a row that the model no longer selects.",
+}
+
 
 @dataclass
 class Draft:
     name: str
     key: list[str] = field(default_factory=list)
+    when_gone: str | None = None
+    only_grows: bool = False
+    """Whether a batch is never edited once it has come."""
     columns: dict[str, dict[str, Any]] = field(default_factory=dict)
     rules: list[dict[str, Any]] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
@@ -30,7 +39,8 @@ class Draft:
     def gate(self) -> Gate:
         # Expectations are read as they were typed, so a bound is text.
         rules = [rule | {"min": str(rule["min"])} if "min" in rule else rule for rule in self.rules]
-        return Gate.model_validate({"key": self.key, "columns": self.columns, "rules": rules})
+        source = {"when_gone": self.when_gone, "recheck": 0 if self.only_grows else None}
+        return Gate.model_validate({"key": self.key, **source, "columns": self.columns, "rules": rules})
 
     def text(self, found: Check | None = None) -> str:
         """The gate's lines under `gates:`. With `found`, each says how many of the rows it would hold."""
@@ -46,6 +56,9 @@ class Draft:
             lines.append(counted(f"    key: {as_yaml(self.key)}", "duplicate_key"))
         else:
             lines.append("    key: []  # Without a key, rows are appended. With one, they are updated.")
+        lines.append(f"    when_gone: {_WHEN_GONE[self.when_gone]}")
+        if self.only_grows:
+            lines.append("    recheck: 0  # A landed file is never edited, so older ones are only counted.")
         if self.columns:
             lines.append("    columns:")
         for name, settings in self.columns.items():

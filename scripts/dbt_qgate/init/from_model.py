@@ -13,17 +13,22 @@ from dbt_qgate.init.suggest import USUAL_TOLERANCE, sample_size, suggest_column,
 from dbt_qgate.spec.writing import as_yaml
 from dbt_qgate.warehouse import Session
 
+# What a materialization of the project's own does with a row that has gone is not known.
+_WHEN_GONE = dict.fromkeys(["table", "view", "materialized_view", "ephemeral"], "delete") | {
+    "incremental": "keep"
+}
+
 
 def draft_from_model(session: Session, name: str) -> tuple[Draft, Check, list[str]]:
     """Also gives the names of the tests that were not taken over."""
     node = copy.deepcopy(_model(session, name))
+    draft = Draft(name, when_gone=_WHEN_GONE.get(node.config.materialized))
     node.config.materialized = "qgate"  # As under a gate, is_incremental() is false.
     sql = session.compiled_sql(node)
     columns = [column["name"] for column in session.call("describe", sql)]
     rows = session.query(f"select * from ({sql}\n) sampled limit {sample_size(columns)}")
     tests, other_tests = tests_of(session.manifest, node, columns)
 
-    draft = Draft(name)
     add_tests(draft, tests)
     required = required_columns(tests)
     listed = {test.columns[0] for test in tests if test.kind in ("enum", "references")}

@@ -37,7 +37,7 @@ def sample_size(columns: Sequence[str]) -> int:
 
 def suggest_gate(name: str, sample: Sample, tolerance: float = USUAL_TOLERANCE) -> Draft:
     """`tolerance` is the share of a column's values that a suggestion may take for bad ones."""
-    draft = Draft(name, key=_key(sample, tolerance))
+    draft = Draft(name, key=_key(sample, tolerance), when_gone="keep", only_grows=True)
     for column, cells in sample.items():
         suggest_column(draft, column, cells, tolerance)
     return draft
