@@ -101,3 +101,14 @@ def test_a_waiting_stop_turns_stale_and_a_decision_clears_it(consumer):
     consumer.qgate("reject", "fct", "1", "--operator", "reviewer", "--note", "sent again")
     after = status(consumer)
     assert (after["data_state"], after["oldest_age_seconds"]) == ("clean", None)
+
+
+@pytest.mark.engines("sqlite")
+def test_entries_of_a_run_that_never_ended_age_from_its_start(consumer):
+    orders(consumer, max_age="1 hour")
+    deliver(consumer, "1", "A 1", "B 99")
+    run_hours_ago(consumer, 2)
+    # What a kill leaves on an engine without transactions.
+    consumer.sql("update fct__qgate_runs set state = 'failed', clock = null, finished_at = null")
+    after = status(consumer, exit_status=1)
+    assert (after["data_state"], after["oldest_age_seconds"] // 3600) == ("stale", 2)
