@@ -1,4 +1,5 @@
-{# The `gate` dict that every other macro takes: its settings, its tables and, once bound, its columns. #}
+{# The `gate` dict that every other macro takes: its settings, its tables and, once bound, its columns. No macro changes
+   it; one that learns more returns a copy. Only the lists `work` and `statements`, and the `lease`, are shared. #}
 
 {% macro gate_nodes() %}
   {{ return(graph.nodes.values() | selectattr('config.materialized', 'eq', 'qgate') | sort(attribute='name') | list) }}
@@ -21,50 +22,48 @@
       node.name ~ ' is materialized as qgate but has no gate. Add it to expectations.yml, and start the model with '
       ~ '{{ gate_' ~ node.name ~ '() }}') %}
   {% endif %}
-  {# PostgreSQL cuts names at 63 bytes. #}
-  {% set short = node.alias if node.alias.encode() | length <= 40 else node.alias[:8] ~ '_' ~ local_md5(node.alias)[:8] %}
   {% set relation = api.Relation.create(database=node.database, schema=node.schema, identifier=node.alias, type='table') %}
-  {% set gate = dict(spec, spec=spec, relation=relation, prefix=short ~ '__qgate_', state={}, work=[], statements=[], lease={}) %}
+  {# A grant on the marts must not expose raw rows. A SQLite view, such as a report, cannot read another schema. #}
+  {% set schema = node.schema if qgate.dialect().one_schema else spec.state_schema or node.schema ~ '_qgate' %}
+  {% set home, prefix, state = relation.incorporate(path={'schema': schema}), qgate.prefix_for(node.name), {} %}
   {% for table in qgate.state_tables() %}
-    {% do gate.state.update({table: relation.incorporate(path={'identifier': gate.prefix ~ table}) | string}) %}
+    {% do state.update({table: home.incorporate(path={'identifier': prefix ~ table}) | string}) %}
   {% endfor %}
-  {{ return(gate) }}
+  {{ return(dict(spec, spec=spec, relation=relation, home=home, prefix=prefix, state=state, work=[], statements=[], lease={})) }}
 {% endmacro %}
 
-{# Adds the model's columns, and the part that each plays. #}
+{# PostgreSQL cuts names at 63 bytes. #}
+{% macro prefix_for(name) %}
+  {{ return((name if name.encode() | length <= 40 else name[:8] ~ '_' ~ local_md5(name)[:8]) ~ '__qgate_') }}
+{% endmacro %}
+
+{# The gate with the model's columns, and the part that each plays. #}
 {% macro bind_gate(gate, described) %}
-  {% set bound = qgate.bind(gate.spec, described) %}
+  {% set bound = qgate.bind(gate.spec, described, gate.meta or {}) %}
   {% if bound.missing %}
-    {% do exceptions.raise_compiler_error(
-      gate.name ~ ': expectations.yml names ' ~ bound.missing | join(', ') ~ ', which the model does not select. It selects: '
-      ~ described | map(attribute='name') | join(', ') ~ '. Nothing was loaded. Correct the model or expectations.yml.') %}
+    {% do qgate.refuse(gate, 'expectations.yml names ' ~ bound.missing | join(', ') ~ ', which the model does not select. '
+      ~ 'It selects: ' ~ described | map(attribute='name') | join(', '), 'Correct the model or expectations.yml.') %}
   {% endif %}
-  {% set named = {} %}
-  {% for column in bound.columns %}
-    {% do named.update({column.name | lower: column}) %}
-  {% endfor %}
+  {% set named = dict(zip(bound.columns | map(attribute='name') | map('lower'), bound.columns)) %}
   {% if gate.stamp and gate.stamp | lower in named %}
-    {% do exceptions.raise_compiler_error(
-      gate.name ~ ': the model already selects ' ~ gate.stamp ~ '. Give `stamp` a name of its own.') %}
+    {% do qgate.refuse(gate, 'the model already selects ' ~ gate.stamp, 'Give `stamp` a name of its own.') %}
   {% endif %}
   {% set roles = {'key': [], 'keep': []} %}
   {% for role, columns in roles.items() %}
-    {% for name in gate[role] %}
-      {% do columns.append(named[name | lower]) %}
-    {% endfor %}
+    {% for name in gate[role] %}{% do columns.append(named[name | lower]) %}{% endfor %}
   {% endfor %}
-  {% set batch_column = named.get((gate.batch or '_batch') | lower) %}
-  {% set not_content = (gate.ignore + [gate.batch or '_batch', '_batch', '_row']) | map('lower') | list %}
+  {% set batch = (gate.batch or '_batch') | lower %}
+  {% set not_content = (gate.ignore + [batch, '_batch', '_row']) | map('lower') | list %}
   {% set content = [] %}
-  {% for name, column in named.items() if name not in not_content or column.in_key %}
+  {% for name, column in named.items() if name not in not_content or column.in_key or name == batch and gate.repeats == 'post' %}
     {% do content.append(column) %}
   {% endfor %}
-  {% do gate.update(
-    described=described, columns=bound.columns, checks=bound.checks, named=named, content=content,
+  {{ return(dict(gate,
+    columns=bound.columns, checks=bound.checks, named=named, content=content,
     fact_columns=bound.columns | rejectattr('name', 'eq', '_malformed') | list,
     key_columns=roles.key, label_columns=(roles.key + roles.keep) | unique(attribute='index') | list,
-    batch_column=batch_column, order_column=named.get((gate.order_by or '') | lower), row_column=named.get('_row'),
-    unique_rules=gate.spec.rules | selectattr('type', 'eq', 'unique') | list, facts=none, parents=qgate._parents(gate)) %}
+    batch_column=named.get(batch), order_column=named.get((gate.order_by or '') | lower), row_column=named.get('_row'),
+    unique_rules=gate.rules | selectattr('type', 'eq', 'unique') | list, parents=qgate._parents(gate))) }}
 {% endmacro %}
 
 {% macro _parents(gate) %}
@@ -89,13 +88,19 @@
 
 {# A gate that has run, locked and bound to the columns of its last run: where a person's decision starts. #}
 {% macro open_gate(name, shared=false) %}
-  {% set gate = qgate.find_gate(name) %}
-  {% if qgate.read_meta(gate) %}
-    {% do qgate.lock_state(gate, shared) %}
-  {% endif %}
+  {% set gate = qgate.locked_after_a_run(name, shared) %}
+  {{ return(qgate.bind_gate(gate, gate.meta.described)) }}
+{% endmacro %}
+
+{% macro locked_after_a_run(name, shared) %}
+  {% set gate = qgate.with_meta(qgate.find_gate(name)) %}
+  {% set gate = qgate.locked(gate, shared) if gate.meta else gate %}
   {% if not (gate.meta and gate.meta.described) %}
     {% do exceptions.raise_compiler_error(name ~ ' has not run on this target yet. Run it first: qgate run ' ~ name) %}
   {% endif %}
-  {% do qgate.bind_gate(gate, gate.meta.described) %}
   {{ return(gate) }}
+{% endmacro %}
+
+{% macro refuse(gate, cause, step) %}
+  {% do exceptions.raise_compiler_error(gate.name ~ ': ' ~ cause ~ '. Nothing was changed. ' ~ step) %}
 {% endmacro %}

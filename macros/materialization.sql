@@ -1,43 +1,36 @@
 {% materialization qgate, default %}
   {% set relation = this.incorporate(type='table') %}
   {% set existing = load_cached_relation(this) %}
-  {% set gate = dict(qgate.locate(model), has_hooks=true) %}
+  {% set located = dict(qgate.locate(model), has_hooks=true, has_contract=config.get('contract').enforced) %}
   {% set partial = qgate.partial_view() %}
 
   {# dbt compiles each of its macros when it is first called, so those with nothing to do are not called. #}
   {{ run_hooks(pre_hooks, inside_transaction=false) if pre_hooks }}
-  {% if not partial %}
-    {% do qgate.start_run(gate) %}
-  {% endif %}
+  {% set started = located if partial else qgate.start_run(located) %}
   {{ run_hooks(pre_hooks, inside_transaction=true) if pre_hooks }}
   {% if config.get('sql_header') %}
-    {% do qgate.run_sql(gate, config.get('sql_header')) %}
+    {% do qgate.run_sql(started, config.get('sql_header')) %}
   {% endif %}
 
-  {% do qgate.bind_gate(gate, qgate.describe(sql)) %}
-  {% if config.get('contract').enforced %}
-    {% do qgate.enforce_contract(gate) %}
-  {% endif %}
   {% if partial %}
-    {% do qgate.outline_fact_table(gate, existing) %}
-    {% set message = 'OK' if flags.EMPTY else 'nothing loaded: a gate takes no rows under --sample' %}
-    {% set outcome = {'message': message, 'loaded': 0} %}
+    {% set outcome = qgate.outline_fact_table(started, sql, existing) %}
   {% else %}
     {% set settings = qgate.tune() %}
-    {% set outcome = qgate.run(gate, sql, should_full_refresh()) %}
-    {% do qgate.drop_work(gate) %}{# Before a hook can commit them. #}
-    {% do qgate.refresh_reports(gate) %}
+    {% set outcome = qgate.run(started, sql, should_full_refresh()) %}
+    {% do qgate.drop_work(started) %}{# Before a hook can commit them. #}
+    {% set reports_later = qgate.refresh_reports(outcome.gate) %}
     {% do qgate.untune(settings) %}
   {% endif %}
+  {% set gate = outcome.gate %}
 
   {% set grants = config.get('grants') %}
   {% do apply_grants(relation, grants, should_revoke=should_revoke(existing, full_refresh_mode=false)) if grants %}
   {% do persist_docs(relation, model) if config.get('persist_docs') %}
-  {% do create_indexes(relation) if gate.created_facts and config.get('indexes') %}
+  {% do create_indexes(relation) if outcome.created and config.get('indexes') %}
   {{ run_hooks(post_hooks, inside_transaction=true) if post_hooks }}
   {% do qgate.commit(gate) %}
-  {% do qgate.write_apart(gate, sql) if gate.writes_apart %}
-  {% if existing and gate.created_facts %}
+  {% do qgate.write_apart(gate, sql) if outcome.erases_later or reports_later %}
+  {% if existing and outcome.created %}
     {# The views on the old table may have gone with it, and dbt would try to rename them. #}
     {% do adapter.cache_dropped(existing) %}
     {% do adapter.cache_added(relation) %}

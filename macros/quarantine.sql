@@ -12,10 +12,9 @@
   {% if not gates %}
     {% do exceptions.raise_compiler_error(model.name ~ ': qgate.quarantine needs the ref() of a gated model, and this one has no gate.') %}
   {% endif %}
-  {% set gate = qgate.readable(qgate.locate(gates[0])) %}
+  {% set gate = dict(qgate.readable(qgate.locate(gates[0])), now=qgate.current_moment()) %}
   {% set own = ['entry_id', 'state', 'reasons', 'age_runs', 'would_pass', 'batch', 'row_index', 'labels', 'fingerprint', 'operator', 'created_at'] %}
   {% set raw_columns = (gate.meta.described or []) | map(attribute='name') | list if raw and gate.meta else [] %}
-  {% do gate.update(now=qgate.current_moment()) %}
   select e.{{ own | join(', e.') }}
     {%- for name in raw_columns %},
     r.{{ qgate.quote(name) }} as {{ qgate.quote('raw_' ~ name if name | lower in own else name) }}

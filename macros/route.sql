@@ -1,61 +1,65 @@
 {#
-  The one flow that gives rows their fates. It writes work tables only, and returns a plan.
+  The one flow that decides what becomes of rows. A run, a full refresh, `accept`, `reinsert`, `restore`, `undo`,
+  `evict` and `check` differ only in the `feed` that they hand in.
 
-    input        a relation of the model's columns and `qgate_seq`, the number of each row's batch
-    batches      those batches; each gains its `counts`, `reasons` and `warnings`
-    corrections  raw rows that people posted, which a rebuild puts back; otherwise none
-
-  `plan_writes` turns the plan into statements, unless a batch stops.
+  It fills work tables only, and returns a plan. `plan_writes` turns that into statements.
 #}
-{% macro route(gate, input, batches, corrections=none) %}
-  {# 1. Set aside what needs no judging: rows that the facts have, and good rows that compete with no other. #}
-  {% set sorted = qgate.sort_keyed_rows(gate, input, batches, corrections) if gate.key else qgate.sort_ledger_rows(gate, input, corrections) %}
+{% macro route(gate, feed) %}
+  {# 1. Read: the rows of the feed's batches, less those that a stop has parked. #}
+  {% set source = qgate.read_source(gate, feed) %}
 
-  {# 2. Judge and fingerprint the rest. #}
-  {% set rows = qgate.work(gate, 'rows', qgate.with_rowid(qgate.identified_rows(gate, sorted, corrections)), index='row_key' if gate.key else none) %}
+  {# A short cut takes out the rows whose fate is certain. What it leaves is `doubtful`. #}
+  {% set sorted = qgate.short_cut(gate, feed, source) %}
 
-  {# 3. Compare them with each other and with the state. #}
-  {% set fates = qgate.keyed_fates(qgate.beside_facts(gate, sorted), rows, batches) if gate.key else qgate.ledger_fates(gate, rows, batches) %}
-  {% set fates = qgate.work(gate, 'fates', qgate.with_entry_ids(gate, fates)) %}
+  {# 2. Patch: apply people's corrections and waivers. Stored rows, such as held ones, join in here. #}
+  {% set patched = qgate.patch(gate, feed, sorted.doubtful) %}
 
-  {# 4. Count. #}
-  {% set plan = dict(sorted, input=input, rows=rows, fates=fates) %}
-  {% do qgate.count_fates(gate, plan, batches) %}
-  {{ return(plan) }}
+  {# 3. Judge: convert each row, test the rules, and work out its key and fingerprint. #}
+  {% set judged = qgate.judge(gate, patched.rows) %}
+  {% set vetted = feed.vet(gate, feed, judged) if feed.vet else {'rows': judged} %}
+
+  {# 4. Resolve: rank each key's rows, fact and entries. The best row that passes is the fact.
+        Only the top rank can have an open entry. #}
+  {% set fates = qgate.resolve(dict(gate, facts=sorted.facts), feed, vetted.rows) %}
+  {% set plan = {'feed': feed, 'source': source, 'sorted': sorted, 'unpatched': patched.unpatched,
+                 'rows': judged, 'vetted': vetted, 'fates': fates} %}
+  {% set plan = dict(plan, **qgate.count_fates(gate, plan)) %}
+
+  {# 5. Stop: if a batch is far worse than usual, park its rows and start again without it.
+        So no row ever gives way to a row that was stopped. #}
+  {% set stops = qgate.find_stops(gate, plan.batches) %}
+  {% if stops %}
+    {{ return(qgate.route(gate, qgate.without_stopped(gate, feed, stops))) }}
+  {% endif %}
+  {{ return(dict(plan, gone=qgate.find_gone(gate, plan))) }}
 {% endmacro %}
 
-{% macro fates() %}
-  {{ return(['decided', 'seen_again', 'unchanged', 'outdated', 'quarantined', 'loaded']) }}
+
+{# 6. Write: the statements that carry out a plan. `clock` is the age clock, at which new entries start. #}
+{% macro plan_writes(gate, plan, clock) %}
+  {{ return(
+    qgate.write_entries(gate, plan, clock)
+    + qgate.write_marks(gate, plan)
+    + qgate.write_facts(gate, plan)) }}
 {% endmacro %}
 
-{# The statements that carry out a plan. Each reads work tables and the input, never an earlier write. #}
-{% macro plan_writes(gate, plan, batches) %}
-  {% set planned -%}
-    (select r.*, f.posts, f.entry_state, f.all_reasons, f.occurrence, f.inherits, f.new_id
-     from {{ plan.fates }} f join {{ plan.rows }} r on r.rowid = f.id)
-  {%- endset %}
-  {% set superseded = qgate.superseded_entries(gate, plan) if gate.key and gate.has.open_entries else none %}
-  {% set writes = [] %}
-  {% if plan.plain_count %}
-    {% do writes.extend(qgate.post_plain_rows(gate, plan)) %}
-  {% endif %}
-  {% if plan.version_posts %}
-    {% do writes.extend(qgate.post_versions(gate, plan)) %}
-  {% endif %}
-  {% if plan.posts and not gate.key and plan.posts == plan.passing %}
-    {# Every good row is new, so the rows need not be matched with their fates. #}
-    {% set good, postings = '(select * from ' ~ plan.rows ~ ' r where reasons is null)', '(select * from ' ~ plan.fates ~ ' f where posts = 1)' %}
-    {% do writes.extend(qgate.post_rows(gate, good, plan.posts, postings)) %}
-  {% elif plan.posts %}
-    {% do writes.extend(qgate.post_rows(qgate.beside_facts(gate, plan),
-      '(select * from ' ~ planned ~ ' p where posts = 1)', plan.posts)) %}
-  {% endif %}
-  {% if plan.entries %}
-    {% do writes.extend(qgate.add_entries(gate, plan, planned, batches, superseded)) %}
-  {% endif %}
-  {% if superseded %}
-    {% do writes.extend(qgate.close_entries(gate, superseded, 'superseded')) %}
-  {% endif %}
-  {% do writes.extend(qgate.log_arrivals(gate, plan, batches) + qgate.log_lost_orders(gate, plan, batches)) %}
-  {{ return(writes + ([] if gate.facts else qgate.fact_indexes(gate)) + qgate.fresh_statistics(gate, plan)) }}
+
+{#
+  What `route` is to work on. Everything is optional.
+
+    model        a relation of the model's rows that reads the same each time
+    batches      which of its batches to read
+    parked       a relation of the parked rows, which stay out
+    stops        the stops found so far
+    patchable    queries for stored rows that patches apply to: held rows, and parked rows that were accepted
+    stored       queries for stored rows that are judged as they are: corrected rows, and facts
+    whole        the batches are all that the source has, so what they lack is gone
+    rebuilds     the fact table is built anew: a fact stays only if it is fed in, and wins
+    displaced    a relation of the keys whose stored fact gives way to any other row
+    vet          for a person's corrections, a macro that takes out the judged rows that may not be posted
+    careful      each row that differs from its fact is judged in full
+    operator, note   who decided, and why
+#}
+{% macro feed() %}
+  {{ return(dict({'batches': [], 'stops': [], 'patchable': [], 'stored': []}, **kwargs)) }}
 {% endmacro %}

@@ -86,6 +86,10 @@
   {% endif %}
 {% endmacro %}
 
+{% macro duckdb__qgate_digest(columns, alias) %}
+  {{ return('sum(hash(hash(' ~ qgate.qualified(columns, alias) | join(', ') ~ ')))') }}
+{% endmacro %}
+
 {% macro duckdb__qgate_takes_scripts() %}{{ return(true) }}{% endmacro %}
 
 {# The count comes as a result: not every version of the driver has it otherwise. #}

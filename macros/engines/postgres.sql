@@ -14,6 +14,7 @@
     exact='({0} collate "C")',
     same='(array[case when false then {1} else {0} end] = array[case when true then {1} else {0} end])',
     found_in='exists (select 1 from {2} found where found.{1} = {0})',
+    is_among='exists (select 1 from ({1}) as among (qgate_item) where among.qgate_item = {0})',
     bucket='hashtextextended({0}, 0)',
     in_order_of='order by {0}',
     before_grouping='order by 1 offset 0',
@@ -202,8 +203,25 @@
   {% if qgate._postgres_is_read_only() %}
     {% do adapter.execute('commit; begin isolation level repeatable read, read only; '
       ~ 'set local enable_nestloop = off; set local jit = off') %}
-    {% do gate.update(read_only=true) %}
+    {{ return(dict(gate, read_only=true)) }}
   {% endif %}
+  {{ return(gate) }}
+{% endmacro %}
+
+{# Two processes may make it at once, which `if not exists` does not allow for. #}
+{% macro postgres__qgate_schema_ddl(schema) %}
+  {% set name = schema.include(database=false) %}
+  {{ return(['select pg_advisory_xact_lock(hashtext(' ~ qgate.literal(name) ~ '))', 'create schema if not exists ' ~ name]) }}
+{% endmacro %}
+
+{# A record's hash adds its fields up, and is mixed again so that rows cannot trade values unseen. #}
+{% macro postgres__qgate_digest(columns, alias) %}
+  {% set sql, values = qgate.dialect(), [] %}
+  {% for column in columns %}
+    {% set value, kind = alias ~ '.' ~ column.quoted, qgate.kind_of(column.source_type) %}
+    {% do values.append(sql.exact.format(qgate.raw(column, value)) if kind in ('text', 'other') else value) %}
+  {% endfor %}
+  {{ return('sum(hashint8(hash_record_extended(row(' ~ values | join(', ') ~ '), 0)))') }}
 {% endmacro %}
 
 {% macro postgres__qgate_takes_scripts() %}{{ return(true) }}{% endmacro %}
@@ -339,7 +357,7 @@
 {# Parallel workers cannot read a temporary table. So a run, which may create tables, uses unlogged ones that it never commits. #}
 {% macro postgres__qgate_work_table(gate, name) %}
   {% set table = qgate.default__qgate_work_table(gate, name) %}
-  {{ return(gate.relation.incorporate(path={'identifier': table ~ '_' ~ gate.salt[:12]}) | string if gate.run else 'pg_temp.' ~ table) }}
+  {{ return(gate.home.incorporate(path={'identifier': table ~ '_' ~ gate.salt[:12]}) | string if gate.run else 'pg_temp.' ~ table) }}
 {% endmacro %}
 
 {# Nothing gathers statistics on such a table by itself, and a join planned without them can take hours. Rough ones do.
@@ -381,7 +399,7 @@
 {% macro postgres__qgate_run_in_progress(gate) -%}
   exists (select 1 from pg_locks l join pg_database d on d.oid = l.database
     where d.datname = current_database() and l.mode = 'ExclusiveLock'
-      and l.relation = to_regclass({{ qgate.literal(gate.relation.incorporate(path={'identifier': gate.prefix ~ 'meta'})) }}))
+      and l.relation = to_regclass({{ qgate.literal(qgate.own_table(gate, 'meta')) }}))
 {%- endmacro %}
 
 {% macro postgres__qgate_join_parts(list) %}cross join unnest(string_to_array({{ list }}, ',')) as part (value){% endmacro %}

@@ -5,6 +5,7 @@
   {% do return(dict(standard,
     dynamic_types=true,
     shallow_parser=true,
+    one_schema=true,
     max_precision=15,
     types=dict(standard.types, text='text', integer='integer', decimal='real', float='real'),
     raw_type='blob',
@@ -174,6 +175,19 @@
   select c.name from {{ qgate.quote(table.schema) }}.sqlite_master t,
     pragma_table_xinfo(t.name, {{ qgate.literal(table.schema) }}) c
   where t.name = {{ qgate.literal(table.name) }} collate nocase and t.type = 'table' and t.rootpage > 0
+{% endmacro %}
+
+{# %Q would print only 15 digits of a real. #}
+{% macro sqlite__qgate_digest(columns, alias) %}
+  {% set texts = [] %}
+  {% for some in columns | batch(100) %}
+    {% set values = [] %}
+    {% for column in some %}
+      {% do values.append(('{}' if qgate.kind_of(column.source_type) == 'text' else 'quote({})').format(alias ~ '.' ~ column.quoted)) %}
+    {% endfor %}
+    {% do texts.append("printf('" ~ '%Q,' * some | length ~ "', " ~ values | join(', ') ~ ')') %}
+  {% endfor %}
+  {{ return('sum(qgate_hash(cast(' ~ texts | join(' || ') ~ ' as blob)))') }}
 {% endmacro %}
 
 {% macro sqlite__qgate_same_type(a, b) %}{{ return(qgate.kind_of(a) == qgate.kind_of(b) != 'decimal') }}{% endmacro %}

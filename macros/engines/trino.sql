@@ -144,10 +144,17 @@
 {% macro trino__qgate_create_work(table, sql, index, probed) %}{{ return(['create table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
 {% macro trino__qgate_drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' if exists ' ~ relation) }}{% endmacro %}
 {% macro trino__qgate_add_column(table, definition) %}{{ return('alter table ' ~ table ~ ' add column if not exists ' ~ definition) }}{% endmacro %}
-{% macro trino__qgate_reshape_table(table, types) %}{{ return([qgate.create_table(table, types).replace('table if not exists', 'or replace table', 1)]) }}{% endmacro %}
+{% macro trino__qgate_rename_column(table, names) %}{{ return('alter table ' ~ table ~ ' rename column if exists ' ~ names) }}{% endmacro %}
+{% macro trino__qgate_reshape_table(table, types) %}{{ return([qgate.create_table(table, types, 'or replace table')]) }}{% endmacro %}
 {% macro trino__qgate_table_options() %}{{ return(properties()) }}{% endmacro %}
 {% macro trino__qgate_replace_table(relation, sql) %}{{ return(trino__create_table_as(false, relation, sql, 'replace')) }}{% endmacro %}
 {% macro trino__qgate_time_type() %}{{ return('timestamp(6) with time zone') }}{% endmacro %}
+
+{% macro trino__qgate_digest(columns, alias) %}
+  {% set fields = [] %}
+  {% for column in columns %}{% do fields.append([loop.index ~ '=', qgate.raw(column, alias ~ '.' ~ column.quoted)]) %}{% endfor %}
+  {{ return('to_hex(checksum(xxhash64(to_utf8(' ~ qgate.joined_fields(fields) ~ '))))') }}
+{% endmacro %}
 
 {# Numbering rows would send them all through one worker. #}
 {% macro trino__qgate_with_rowid(sql) %}{{ return('select uuid() as rowid, n.* from (' ~ sql ~ ') n') }}{% endmacro %}
@@ -204,7 +211,7 @@
       {% do steps.append(step ~ '(retention_threshold => ' ~ qgate.literal(least) ~ ')') %}
     {% endfor %}
     {% do qgate.take_lease(gate) %}
-    {% for table in ([gate.state.raw, gate.state.entries, gate.state.events] if nodes else [relation]) %}
+    {% for table in ([gate.state.raw, gate.state.entries, gate.state.events, gate.state.parked] if nodes else [relation]) %}
       {% for step in steps %}{% do qgate.run_sql(gate, 'alter table ' ~ table ~ ' execute ' ~ step) %}{% endfor %}
     {% endfor %}
     {% do qgate.commit(gate) %}
@@ -264,7 +271,7 @@
 {# A dead writer's lease stays, so it counts only while statements with its token keep coming, or one of the model's runs. #}
 {% macro trino__qgate_run_in_progress(gate) -%}
   exists (select 1 from system.runtime.queries q
-    cross join (select split_part({{ qgate.table_comment(gate.relation, gate.prefix ~ 'lease') }}, ' ', 2) as token) l
+    cross join (select split_part({{ qgate.table_comment(gate.home, gate.prefix ~ 'lease') }}, ' ', 2) as token) l
     where l.token is not null and case when q."end" is null
       then strpos(q.query, l.token) > 0 or regexp_like(q.query, {{ qgate.literal('"node_id": "model[.][^"]+[.]' ~ gate.name ~ '"') }})
       else strpos(q.query, l.token) > 0 and q."end" > current_timestamp - interval '30' second end)

@@ -1,5 +1,6 @@
-{# Joins a gate's spec to its model's columns, and lists every reason that the gate can give. #}
-{% macro bind(spec, described) %}
+{# Joins a gate's spec to its model's columns, and lists every reason that the gate can give.
+   The state's `meta` gives each column the `label` that it is fingerprinted under, and its lasting `number`. #}
+{% macro bind(spec, described, meta={}) %}
   {% set sql = qgate.dialect() %}
   {% set actual = {} %}
   {% for column in described %}{% do actual.setdefault(column.name | lower, column.name) %}{% endfor %}
@@ -14,8 +15,10 @@
     {% do named.setdefault(match, []).append(name) %}
   {% endfor %}
 
-  {% set written = (spec.rules | map(attribute='when', default='') | join(' ') ~ ' '
-                    ~ spec.rules | map(attribute='expression', default='') | join(' ')) | lower %}
+  {% set written = (spec.rules | map(attribute='when', default='') | list
+    + spec.rules | map(attribute='expression', default='') | list + [spec.get('deleted_when') or '']) | join(' ') | lower %}
+  {% set numbers = dict(zip(meta.get('raw_columns', []) | map('lower'), range(1, 100000))) %}
+  {% set renamed = dict(zip(spec.get('renamed', {}) | map('lower'), spec.get('renamed', {}).values())) %}
   {% set columns, checks = [], [] %}
   {% for source in described %}
     {% set names = named.get(source.name, []) %}
@@ -24,7 +27,10 @@
     {% set rules = spec.rules | selectattr('column', 'in', names) | list %}
     {% do column.update({
         'index': loop.index,
-        'in_sql': modules.re.search('(?<!\\w)' ~ modules.re.escape(source.name | lower) ~ '(?!\\w)', written) is not none,
+        'number': numbers.get(source.name | lower),
+        'label': meta.get('first_names', {}).get(source.name | lower, source.name | lower),
+        'was': renamed.get(source.name | lower),
+        'in_sql': qgate._mentions(written, source.name),
         'names': names | unique | list,
         'in_key': names | select('in', spec.key) | list | length > 0,
         'optional': settings.get('optional', false) or not names | select('in', required) | list,
@@ -36,7 +42,8 @@
     {% do columns.append(column) %}
 
     {% set label = (names[0] if names else source.name) | replace(',', '_') | replace('@', '_') %}
-    {% set check = {'severity': 'quarantine', 'column': source.name, 'version': local_md5(tojson(column.reading, sort_keys=true))[:8]} %}
+    {% set check = {'severity': 'quarantine', 'column': source.name, 'reads': [source.name],
+                    'version': local_md5(tojson(column.reading, sort_keys=true))[:8]} %}
     {% if column.kind != 'text' and (column.declared or not sql.dynamic_types or column.kind in ('integer', 'float')) %}
       {% do checks.append(dict(check, name=label ~ '_type', type='type',
                                description=source.name ~ ' is not a valid ' ~ (settings.type or column.fact_type | lower))) %}
@@ -53,12 +60,16 @@
   {% endfor %}
 
   {% for rule in spec.rules %}
-    {% do checks.append({'name': rule.name, 'type': 'rule', 'severity': rule.severity, 'version': rule.version,
+    {% set reads, own_sql = [], (rule.get('when', '') ~ ' ' ~ rule.get('expression', '')) | lower %}
+    {% for name in [rule.get('column')] + rule.get('columns', []) if name %}{% do reads.append(found.get(name)) %}{% endfor %}
+    {% for column in columns if column.in_sql and qgate._mentions(own_sql, column.name) %}{% do reads.append(column.name) %}{% endfor %}
+    {% do checks.append({'name': rule.name, 'type': 'rule', 'severity': rule.severity, 'version': rule.version, 'reads': reads,
                          'description': rule.description, 'column': found.get(rule.get('column'))}) %}
   {% endfor %}
   {% if '_malformed' in actual %}
     {% do checks.append({'name': 'malformed_row', 'type': 'malformed', 'severity': 'quarantine', 'version': '1',
-                         'description': 'the line has too many or too few cells', 'column': actual['_malformed']}) %}
+                         'description': 'the line has too many or too few cells', 'column': actual['_malformed'],
+                         'reads': described | map(attribute='name') | list}) %}
   {% endif %}
   {% set taken = {} %}
   {% for check in checks %}
@@ -68,6 +79,17 @@
     {% endif %}
   {% endfor %}
   {% do return({'columns': columns, 'checks': checks, 'missing': missing | unique | list}) %}
+{% endmacro %}
+
+
+{# Whether a user's SQL, in lower case, has a column's name as a word of its own. #}
+{% macro _mentions(text, name) %}
+  {% set pieces = text.split(name | lower) %}
+  {% for after in pieces[1:] %}
+    {% set neighbours = (pieces[loop.index0][-1:] ~ after[:1]) | list %}
+    {% if not neighbours | map('replace', '_', 'a') | map('wordcount') | sum %}{% do return(true) %}{% endif %}
+  {% endfor %}
+  {% do return(false) %}
 {% endmacro %}
 
 

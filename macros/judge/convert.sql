@@ -7,6 +7,13 @@
 {% endmacro %}
 
 
+{# A raw value as a sheet shows it. #}
+{% macro raw_text(expr) %}
+  {% set sql = qgate.dialect() %}
+  {% do return(qgate._text(sql.raw_type, expr, sql)) %}
+{% endmacro %}
+
+
 {# A value of this type as text that loses nothing, whatever the session's time zone. #}
 {% macro _text(data_type, expr, sql) %}
   {% set kind = qgate.kind_of(data_type) %}
@@ -46,14 +53,13 @@
     {% set kept = qgate._text(column.source_type, expr, sql) if column.declared else expr %}
     {% do return('case when ' ~ qgate._present(column, expr, sql) ~ ' then ' ~ kept ~ ' end') %}
   {% endif %}
-  {% set converted = qgate._converted(column.reading, column.source_type, expr, sql) %}
-  {% do return(converted.replace('case ', 'case when not ' ~ qgate._present(column, expr, sql) ~ ' then null ', 1)
-               if 'missing' in column.reading else converted) %}
+  {% set if_missing = 'when not ' ~ qgate._present(column, expr, sql) ~ ' then null ' if 'missing' in column.reading else '' %}
+  {% do return(qgate._converted(column.reading, column.source_type, expr, sql, if_missing)) %}
 {% endmacro %}
 
 
 {# The value as a type other than text: by the short cut where that applies, otherwise in full. #}
-{% macro _converted(reading, data_type, expr, sql) %}
+{% macro _converted(reading, data_type, expr, sql, first_branch='') %}
   {% set kind = reading.kind %}
   {% set text = sql.trim.format(sql.exact.format(qgate._text(data_type, expr, sql))) %}
   {% if kind == 'boolean' %}
@@ -65,7 +71,7 @@
     {% set branches = qgate._number_branches(reading, expr, text, sql) %}
   {% endif %}
   {% set plain = qgate._plain(reading, data_type, expr, sql) %}
-  {% do return('case ' ~ ('when ' ~ plain[0] ~ ' then ' ~ plain[1] ~ ' ' if plain else '') ~ branches ~ ' end') %}
+  {% do return('case ' ~ first_branch ~ ('when ' ~ plain[0] ~ ' then ' ~ plain[1] ~ ' ' if plain else '') ~ branches ~ ' end') %}
 {% endmacro %}
 
 
@@ -146,10 +152,15 @@
   {% endif %}
   {% set tries = [] %}
   {% for format in reading.formats %}
-    {% do tries.append('case when ' ~ qgate.matches(text, {'re2': format.pattern}) ~ ' then '
-                       ~ qgate.to_time(qgate.respelled(text, format), kind, format.get('zoned', false)) ~ ' end') %}
+    {% do tries.append('when ' ~ qgate.matches(text, {'re2': format.pattern}) ~ ' then '
+                       ~ qgate.to_time(qgate.respelled(text, format), kind, format.get('zoned', false))) %}
   {% endfor %}
-  {% do return(tries[0][5:-4] if tries | length == 1 else 'when true then coalesce(' ~ tries | join(', ') ~ ')') %}
+  {# A fact that goes to quarantine no longer has its source's spelling, and is given this one. #}
+  {% set as_stored = '^ISO [0-9]{4}-[0-9]{2}-[0-9]{2}' ~ ('$' if kind == 'date'
+                     else '(?: (?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?)?$') %}
+  {% do return('when substr(' ~ text ~ ", 1, 4) = 'ISO ' and " ~ qgate.matches(text, {'re2': as_stored}) ~ ' then '
+    ~ qgate.to_time('substr(' ~ text ~ ', 5)', kind, false) ~ ' '
+    ~ (tries[0] if tries | length == 1 else 'when true then coalesce(case ' ~ tries | join(' end, case ') ~ ' end)')) %}
 {% endmacro %}
 
 

@@ -1,13 +1,13 @@
 {# Cheap tests over the model's own columns, which spare ordinary rows the full judging. #}
 
-{# {rows, passes}. Over `rows i`, `passes` is never NULL, and true only if `judged` would give no reason and no warning.
-   With `repeats_found`, the caller sets aside the rows that may break a `unique` rule. #}
-{% macro screened(gate, rows, repeats_found=false) %}
+{# {rows, passes}. Over `rows i`, `passes` is never NULL, and true only if `judged` would give no reason and no warning,
+   and the row is no deletion. The caller sets aside the rows that may break a `unique` rule. #}
+{% macro screened(gate, rows) %}
   {% set sql = qgate.dialect() %}
   {# Respelling inside a rule's subquery would nest too deep for some parsers. #}
   {% set too_deep = sql.shallow_parser and gate.columns | selectattr('in_sql') | map(attribute='reading') | map('list') | sum(start=[])
                     | select('in', ('formats', 'decimal_mark', 'thousands')) | list %}
-  {% if too_deep or not repeats_found and gate.rules | selectattr('type', 'eq', 'unique') | list %}
+  {% if too_deep %}
     {% do return({'rows': rows, 'passes': 'false'}) %}
   {% endif %}
 
@@ -26,6 +26,9 @@
   {% for rule in gate.rules if 'column' not in rule and rule.type != 'unique' %}
     {% do tests.append(qgate._where_it_applies(gate, rule, qgate._over_values(rule, 'expression', gate, sql), sql)) %}
   {% endfor %}
+  {% if gate.get('deleted_when') %}
+    {% do tests.append('not coalesce(' ~ qgate._over_values(gate, 'deleted_when', gate, sql) ~ ', false)') %}
+  {% endif %}
   {% do return({'rows': '(select i.*, ' ~ flags | join(',\n  ') ~ ' from ' ~ rows ~ ' i)' if flags else rows,
                 'passes': qgate._guarded(guards, tests)}) %}
 {% endmacro %}
@@ -106,16 +109,23 @@
 {% endmacro %}
 
 
-{# A user's expression, with the converted values of the columns that it names. #}
-{% macro _over_values(rule, part, gate, sql) %}
+{# A user's expression, with the converted values of the columns that it names: the row's, or those of a `fact`. #}
+{% macro _over_values(rule, part, gate, sql, fact=none) %}
   {% set expression, values = rule[part], [] %}
   {% for column in gate.columns if (column.in_sql and column.name | lower in expression | lower)
                                    or column.quoted | lower in expression | lower %}
-    {% do values.append(qgate._named(column, qgate._sure(column, 'i.' ~ column.quoted, sql).value)) %}
+    {% do values.append(qgate._named(column, fact ~ '.' ~ column.quoted if fact else qgate._sure(column, 'i.' ~ column.quoted, sql).value)) %}
   {% endfor %}
   {% do return('(select ' ~ qgate.user_sql(rule, part)
                ~ ' from (select ' ~ (values or ['1 as _qg_none']) | join(', ')
                ~ ' ' ~ sql.evaluate_once ~ ') as converted)') %}
+{% endmacro %}
+
+
+{# A row that equals its fact `f` may be a deletion all the same, if the fact is older than `deleted_when`. #}
+{% macro and_is_not_deleted(gate) %}
+  {% do return('' if not gate.deleted_when
+    else ' and not coalesce(' ~ qgate._over_values(gate, 'deleted_when', gate, qgate.dialect(), 'f') ~ ', false)') %}
 {% endmacro %}
 
 

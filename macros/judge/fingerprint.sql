@@ -34,15 +34,16 @@
 
 
 {# SHA-256 over `<bytes>:<name>=<bytes>:<canonical text>` for each column, by name. A value that does not
-   convert has `!` and its raw text instead, unless all are known to be `converted`; a NULL adds nothing. #}
-{% macro fingerprint(columns, alias, converted=false) %}
+   convert has `!` and its raw text instead, and a NULL adds nothing. Facts have only converted values, which are `named`. #}
+{% macro fingerprint(columns, alias, named=false) %}
   {% set sql = qgate.dialect() %}
   {% set fields = [] %}
-  {% for column in columns | sort(attribute='name', case_sensitive=true) | sort(attribute='name') %}
-    {% set raw, value, name = alias ~ '.r' ~ column.index, alias ~ '.v' ~ column.index, column.name | lower %}
+  {% for column in columns | sort(attribute='name', case_sensitive=true) | sort(attribute='label') %}
+    {% set raw, name = alias ~ '.r' ~ column.index, column.label %}
+    {% set value = alias ~ '.' ~ (column.quoted if named else 'v' ~ column.index) %}
     {% set label = name.encode() | length ~ ':' ~ name %}
     {% do fields.append([label ~ '=', qgate.canonical(column, value)]) %}
-    {% if column.kind != 'text' and not converted %}
+    {% if column.kind != 'text' and not named %}
       {% set present = qgate._present(dict(column, source_type=sql.raw_type), raw, sql) %}
       {# A record of NULLs "is null", but has a text. #}
       {% set value = qgate.canonical(column, value) if column.kind == 'other' and not sql.dynamic_types else value %}

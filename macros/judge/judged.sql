@@ -1,6 +1,7 @@
 {# Every row's converted values and reasons, in three steps: convert, check, sum up.
    While it is checked, a row has its converted values under the columns' own names, for `sql` and `when`.
-   The steps stand side by side, as SQLite before 3.46 parses only about 15 levels of nesting. #}
+   The steps stand side by side, as SQLite before 3.46 parses only about 15 levels of nesting.
+   Rows that carry `waivers` have those reasons in `waived` instead. Of a `unique` rule it gives only each row's claim. #}
 {% macro judged(gate, rows, carry=[]) -%}
   {%- set sql = qgate.dialect() %}
   {%- set stored, fence = ('materialized ', '') if sql.slow_subqueries else ('', sql.evaluate_once) %}
@@ -11,6 +12,13 @@
   {%- set breaking = blocking | selectattr('breaks_key') | map(attribute='name') | list %}
   {%- for column in gate.columns if column.in_key and not column.optional %}
     {%- do breaking.append('not ' ~ qgate._present(dict(column, source_type=sql.raw_type), 'r' ~ column.index, sql)) %}
+  {%- endfor %}
+  {%- set is_broken, deletes = '(' ~ (breaking | join(' or ') or 'false') ~ ')', gate.get('deleted_when') %}
+  {%- set standing, waived = [], [] %}
+  {%- for flag in blocking %}
+    {%- set waives = 'waivers' in carry and flag.is_waivable and qgate.has_reason('waivers', flag.reason) %}
+    {%- do standing.append(dict(flag, name='(' ~ flag.name ~ ' and not ' ~ waives ~ ')') if waives else flag) %}
+    {%- do waived.append(dict(flag, name='(' ~ flag.name ~ ' and ' ~ waives ~ ')')) if waives %}
   {%- endfor %}
   {%- set ord = namespace(sql='cast(null as ' ~ sql.types.integer ~ ')') %}
   {%- for column in gate.columns if gate.order_by in column.names %}
@@ -32,19 +40,27 @@ _qg_checked as {{ stored }}(
     {%- for flag in checked.flags %}
     {{ flag.fails }} as {{ flag.name }},
     {%- endfor %}
+    {%- for rule in gate.rules if rule.type == 'unique' %}
+    {{ qgate.claim_of(gate, rule) }} as claim_{{ loop.index }},
+    {%- endfor %}
+    {{ 'coalesce(' ~ qgate.user_sql(gate, 'deleted_when') ~ ', false) as _qg_deletes,' if deletes }}
     {%- for column in gate.columns %}
     _qg_r{{ column.index }} as r{{ column.index }}, {{ column.quoted }} as v{{ column.index }},
     {%- endfor %}
     {% for name in kept %}_qg_{{ name }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
-  from _qg_converted {{ checked.joins | join('\n  ') }} {{ fence }}
+  from _qg_converted {{ fence }}
 )
 select
   {{ kept | join(', ') }},
   {% for column in gate.columns %}r{{ column.index }}, {% endfor %}
   {% for column in gate.columns %}v{{ column.index }}, {% endfor %}
-  {{ qgate._reasons(blocking, sql) }} as reasons,
+  {% for rule in gate.rules if rule.type == 'unique' %}claim_{{ loop.index }}, {% endfor %}
+  {%- set is_deletion = '_qg_deletes and not ' ~ is_broken %}
+  {{ 'case when ' ~ is_deletion ~ ' then 1 else 0 end' if deletes else 0 }} as deletes,
+  {{ qgate._reasons(standing, sql, 'not (' ~ is_deletion ~ ')' if deletes) }} as reasons,
+  {{ qgate._reasons(waived, sql, "waivers <> ''") }} as waived,
   {{ qgate._reasons(warning, sql) }} as warnings,
-  case when {{ breaking | join(' or ') or 'false' }} then 1 else 0 end as broken,
+  case when {{ is_broken }} then 1 else 0 end as broken,
   {{ ord.sql }} as ord,
   {% if checked.details %}'{' || nullif(substr({{ qgate._concat(checked.details, sql) }}, 2), '') || '}'{% else %}{{ qgate.literal(none) }}{% endif %} as details
 from _qg_checked
@@ -52,17 +68,17 @@ from _qg_checked
 
 
 {# 'a,b', or NULL. Most rows fail nothing, and for them no text is built. #}
-{% macro _reasons(flags, sql) %}
+{% macro _reasons(flags, sql, only_if=none) %}
   {% set parts = [] %}
   {% for flag in flags %}{% do parts.append('case when ' ~ flag.name ~ ' then ' ~ qgate.literal(',' ~ flag.reason) ~ " else '' end") %}{% endfor %}
-  {% do return(qgate.literal(none) if not parts else 'case when ' ~ flags | map(attribute='name') | join(' or ')
-               ~ ' then substr(' ~ qgate._concat(parts, sql) ~ ', 2) end') %}
+  {% do return(qgate.literal(none) if not parts else 'case when ' ~ (only_if ~ ' and ' if only_if else '')
+               ~ '(' ~ flags | map(attribute='name') | join(' or ') ~ ') then substr(' ~ qgate._concat(parts, sql) ~ ', 2) end') %}
 {% endmacro %}
 
 
 {# For each check, a flag that is true when the row fails it, and never NULL. #}
 {% macro _checked(gate, sql) %}
-  {% set flags, joins, details, columns, rules = [], [], [], {}, {} %}
+  {% set flags, details, columns, rules = [], [], {}, {} %}
   {% for column in gate.columns %}{% do columns.update({column.name: column}) %}{% endfor %}
   {% for rule in gate.rules %}{% do rules.update({rule.name: rule}) %}{% endfor %}
   {% set malformed = gate.checks | selectattr('type', 'eq', 'malformed') | map(attribute='column') | first %}
@@ -85,10 +101,7 @@ from _qg_checked
         {% do branches.append('when ' ~ column.quoted ~ ' is null then ' ~ ('not ' ~ present if needed and column.declared else 'false'))
               if column.declared or column.kind != 'text' %}
       {% endif %}
-      {% set unique = qgate._unique(gate, rule, loop.index, sql) if rule.type == 'unique' else none %}
-      {% do joins.append(unique['join']) if unique %}
-      {% set passes = unique.passes if unique else qgate._passes(gate, rule, column, column and column.quoted, sql) %}
-      {% do branches.append('when ' ~ passes ~ ' then false') %}
+      {% do branches.append('when ' ~ qgate._passes(gate, rule, column, column and column.quoted, sql) ~ ' then false') %}
       {% set detail = column and qgate._detail(rule, column, 'v' ~ column.index, sql) %}
       {% if detail %}
         {% set found = '' if rule.type == 'score' else ' and ' ~ qgate._present(dict(column, source_type=sql.raw_type), 'r' ~ column.index, sql) %}
@@ -99,11 +112,12 @@ from _qg_checked
         'name': name,
         'reason': check.name,
         'severity': check.severity,
+        'is_waivable': check.type in ('rule', 'missing'),
         'fails': 'case ' ~ branches | join(' ') ~ ' else ' ~ (check.type == 'rule') | lower ~ ' end',
         'voids': '*' if check.type == 'malformed' else none if rule.get('type') == 'unique' else check.column,
         'breaks_key': check.type == 'malformed' or (column and column.in_key
                       and rule.get('type', 'not_null') in ('not_null', 'regex', 'format', 'length', 'range', 'enum')),
     }) %}
   {% endfor %}
-  {% do return({'flags': flags, 'joins': joins, 'details': details}) %}
+  {% do return({'flags': flags, 'details': details}) %}
 {% endmacro %}

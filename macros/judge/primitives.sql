@@ -4,12 +4,14 @@
      dynamic_types    any column can hold any value; such an engine also gives is_number and from_text
      names_keep_case  a bare name does not find a column that has capitals
      shallow_parser   few subqueries and expressions can be nested
+     one_schema       a view cannot read another schema, so the state stays beside the facts
      slow_work_tables  making and dropping one takes seconds
      evaluate_once    ends a subquery whose expressions must not be copied into each use
      slow_subqueries  such a subquery's values are copied at each use, so a wide one is better stored, or left open
      exact            text that compares by code point, whatever its collation
      same, equal      null-safe equality: the first for joins, the second for filters
      found_in         whether column {1} of table {2} has {0}; NULL stands for false
+     is_among         whether the query {1} has {0}, as a whole condition of a WHERE; never NULL
      as_key           a key's text, made to compare as it will once it is stored
      bucket           a value that equal texts share, and that is quicker to group by
      before_grouping  ends a subquery of one column, whose values are nearly all different
@@ -28,6 +30,7 @@
     'dynamic_types': false,
     'names_keep_case': false,
     'shallow_parser': false,
+    'one_schema': false,
     'slow_work_tables': false,
     'max_precision': 38,
     'types': {'text': 'varchar', 'integer': 'bigint', 'decimal': 'decimal({0},{1})', 'float': 'double precision',
@@ -47,6 +50,7 @@
     'same': '({0} is not distinct from {1})',
     'equal': '({0} is not distinct from {1})',
     'found_in': '{0} in (select {1} from {2})',
+    'is_among': 'coalesce({0} in ({1}), false)',
     'as_key': '{0}',
     'bucket': '{0}',
     'before_grouping': '',

@@ -103,41 +103,41 @@
 {% endmacro %}
 
 
-{# What a `unique` rule adds to the judging query: {join, passes}. #}
-{% macro _unique(gate, rule, number, sql) %}
-  {% set values, present, key, stored = [], [], [], ['*'] %}
-  {% for column in gate.columns %}
-    {% do stored.append(column.quoted ~ ' as ' ~ column.alias) if 'alias' in column %}
-    {% if column.names | select('in', rule.columns) | list %}
-      {% do values.append(column.quoted) %}
-      {% do present.append(qgate._present(dict(column, source_type=column.fact_type), column.quoted, sql)) %}
-    {% endif %}
-    {% if column.in_key %}
-      {% set text = qgate._rule_text(column, column.quoted, sql) %}
-      {% do key.append('coalesce(' ~ sql.as_text.format(sql.bytes.format(text)) ~ " || ':' || " ~ text ~ ", '-')") %}
-    {% endif %}
-  {% endfor %}
-  {% set identity = sql.exact.format('(' ~ key | join(' || ') ~ ')') if key else '1' %}
-  {% set applies = qgate.user_sql(rule, 'when') if 'when' in rule else 'true' %}
-  {% set peer = 'case when ' ~ applies ~ ' then ' ~ identity ~ ' end' %}
-  {% set window = ' over (partition by _qg_seq, ' ~ values | join(', ') ~ ')' %}
-  {% set tests = ['min(' ~ peer ~ ')' ~ window ~ ' = max(' ~ peer ~ ')' ~ window if key else 'count(' ~ peer ~ ')' ~ window ~ ' = 1'] %}
+{% macro unique_columns(gate, rule) %}
+  {% set columns = [] %}
+  {% for column in gate.columns if column.names | select('in', rule.columns) | list %}{% do columns.append(column) %}{% endfor %}
+  {% do return(columns) %}
+{% endmacro %}
 
-  {% set alias, picked, on = '_qg_facts' ~ number, [], [] %}
-  {% for value in values %}
-    {% do picked.append(value ~ ' as _qg_value' ~ loop.index) %}
-    {% do on.append(alias ~ '._qg_value' ~ loop.index ~ ' = ' ~ value) %}
+
+{# These columns' converted `values` as one text, which a `unique` rule lets one key have. NULL if one is missing. #}
+{% macro claim_text(columns, values) %}
+  {% set parts, sql = [], qgate.dialect() %}
+  {% for column in columns %}
+    {% set value = values[loop.index0] %}
+    {% set text = qgate.canonical(column, value) %}
+    {% if column.kind in ('text', 'other') and not column.declared %}
+      {% set text = 'case when ' ~ qgate._present(dict(column, source_type=column.fact_type), value, sql) ~ ' then ' ~ text ~ ' end' %}
+    {% endif %}
+    {% do parts.append(text if loop.last else qgate.as_text('length(' ~ text ~ ')') ~ " || ':' || " ~ text) %}
   {% endfor %}
-  {% if gate.facts %}
-    {% set own = ' or (' ~ alias ~ '._qg_first = ' ~ identity ~ ' and ' ~ alias ~ '._qg_last = ' ~ alias ~ '._qg_first)' if key else '' %}
-    {% do tests.append('(' ~ alias ~ '._qg_first is null' ~ own ~ ')') %}
-  {% endif %}
-  {% do return({
-      'passes': '(not (' ~ present | join(' and ') ~ ') or (' ~ tests | join(' and ') ~ '))',
-      'join': '' if not gate.facts else 'left join (select ' ~ picked | join(', ') ~ ', min(' ~ identity ~ ') as _qg_first, max(' ~ identity
-              ~ ') as _qg_last from (select ' ~ stored | join(', ') ~ ' from ' ~ gate.facts ~ ') as facts where ' ~ applies
-              ~ ' and ({0}) in (select {0} from _qg_converted)'.format(values | join(', ')) ~ ' group by ' ~ values | join(', ') ~ ') as ' ~ alias ~ ' on ' ~ on | join(' and '),
-  }) %}
+  {% do return(sql.as_key.format(qgate.as_text(parts | join(' || ')))) %}
+{% endmacro %}
+
+
+{# The same where the rule applies, over converted values under the columns' own names. #}
+{% macro claim_of(gate, rule) %}
+  {% set columns = qgate.unique_columns(gate, rule) %}
+  {% set claim = qgate.claim_text(columns, columns | map(attribute='quoted') | list) %}
+  {% do return('case when ' ~ qgate.user_sql(rule, 'when') ~ ' then ' ~ claim ~ ' end' if 'when' in rule else claim) %}
+{% endmacro %}
+
+
+{# The facts, under each name by which a rule's SQL may call their columns. #}
+{% macro facts_by_name(gate, facts) %}
+  {% set aliases = [] %}
+  {% for column in gate.columns if 'alias' in column %}{% do aliases.append(column.quoted ~ ' as ' ~ column.alias) %}{% endfor %}
+  {% do return('(select *, ' ~ aliases | join(', ') ~ ' from ' ~ facts ~ ' f)' if aliases else facts) %}
 {% endmacro %}
 
 

@@ -33,6 +33,13 @@
   {% do return(groups[0] if groups | length == 1 else '(' ~ groups | join(') and (') ~ ')') %}
 {% endmacro %}
 
+{% macro is_among(expr, query) %}{% do return(qgate.dialect().is_among.format(expr, query)) %}{% endmacro %}
+
+{# Whether a list 'a,b' has a name. #}
+{% macro has_reason(reasons, name) %}
+  {% do return(qgate.position_of(qgate.literal(',' ~ name ~ ','), "',' || " ~ reasons ~ " || ','") ~ ' > 0') %}
+{% endmacro %}
+
 {# From 1; 0 if absent. #}
 {% macro position_of(needle, haystack) %}{% do return(qgate.dialect().position.format(needle, haystack)) %}{% endmacro %}
 

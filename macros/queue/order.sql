@@ -1,7 +1,7 @@
 {# The order of the queue: nearest expiry first, then oldest. Each part of it follows an index of `entries`. #}
 
 {% macro queue_index(gate) %}
-  {{ return(qgate.create_index(gate.relation, gate.prefix ~ 'entries', gate.prefix ~ 'entries_expiry',
+  {{ return(qgate.create_index(gate.home, gate.prefix ~ 'entries', gate.prefix ~ 'entries_expiry',
     'is_open, held_until, created_at, since, seq, row_index, entry_id') if gate.retention else []) }}
 {% endmacro %}
 

@@ -38,10 +38,15 @@
 {% endmacro %}
 
 {# Under retention it erases in the same transaction, but for entries on hold. #}
-{% macro drop_entries(gate, entries, operator, note) %}
+{% macro drop_entries(gate, entries, operator, note, whole_key=false) %}
   {% set rows = '(select e.entry_id, case when ' ~ qgate.on_hold(gate) ~ ' then 1 else 0 end as on_hold from ' ~ entries ~ ' e)' %}
-  {% set decision = qgate.decide(gate, rows, 'dropped', 'dropped', operator, note) %}
+  {% set decision = qgate.decide(gate, rows, 'dropped_key' if whole_key else 'dropped', 'dropped', operator, note) %}
   {% set result = {'changed': decision['count'], 'closed': decision.closed, 'claimed': decision.claimed} %}
+  {% if whole_key and result.changed %}
+    {% do decision.writes.append(qgate.update_from(gate.state.entries, {'bars_key': '1 - t.broken'}, decision.entries,
+      't.entry_id = p.entry_id')) %}
+    {% do decision.writes.extend(qgate.save_meta(gate, dict(gate.meta, has_barred_keys=true))) %}
+  {% endif %}
   {% if gate.retention and result.changed %}
     {% set free = '(select entry_id from ' ~ decision.entries ~ ' d where on_hold = 0)' %}
     {% set erased = qgate.count_rows(free ~ ' f') %}

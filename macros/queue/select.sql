@@ -9,7 +9,9 @@
 {% macro is_selected(gate, selection, default_state='open') %}
   {% set state = selection.state or ('all' if selection.ids else default_state) %}
   {% set conditions = ['e.is_open = 1'] if state in ('open', 'held', 'in_review') else ['e.entry_id is not null'] %}
-  {% if state not in ('open', 'all') %}
+  {% if state == 'decided' %}
+    {% do conditions.append("e.state in ('dropped', 'returned', 'restored')") %}
+  {% elif state not in ('open', 'all') %}
     {% do conditions.append('e.state = ' ~ qgate.literal(state)) %}
   {% endif %}
   {% if selection.ids %}
@@ -68,7 +70,7 @@
   {% if not key or key | reject('in', wanted) | list %}
     {{ return(as_came.values() | join(' and ')) }}
   {% endif %}
-  {% set columns = gate.columns if gate.described else qgate.bind(gate.spec, gate.meta.described).columns %}
+  {% set columns = gate.columns if gate.checks else qgate.bind(gate.spec, gate.meta.described).columns %}
   {% set key_columns, parts, given = [], [], [] %}
   {% for name in key %}
     {% for column in columns if column.name | lower == name %}

@@ -3,11 +3,8 @@
   {% set claim = qgate.claim_creation(gate) %}
   {% if claim %}
     {% do claim.update(unfinished=true) %}
+    {% do qgate.ensure_state_schema(gate) %}
     {% do qgate.lock_creation(gate) %}
-    {% if gate.relation.schema != this.schema and not adapter.check_schema_exists(gate.relation.database, gate.relation.schema) %}
-      {% do qgate.run_sql(gate, 'create schema if not exists '
-        ~ gate.relation.without_identifier().include(database=gate.relation.database != this.database)) %}
-    {% endif %}
     {% do qgate.create_state(gate) %}
     {% do qgate.commit(gate) %}
     {% do claim.update(unfinished=false) %}
@@ -23,7 +20,7 @@
   {% for _ in range(0 if claim.thread == thread_id else 100000) %}
     {% if qgate.now() > deadline %}{% break %}{% endif %}
     {% do qgate.checkpoint() %}
-    {% if qgate.read_meta(gate) and not claim.unfinished %}
+    {% if qgate.with_meta(gate).meta and not claim.unfinished %}
       {{ return(none) }}
     {% endif %}
   {% endfor %}

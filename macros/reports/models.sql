@@ -20,14 +20,12 @@
   {% set is_view = building and not qgate._is_table(model, this.schema) %}
   {% set queries = [] %}
   {% for node in qgate.gate_nodes() %}
-    {% set gate = qgate.locate(node) %}
-    {% if not qgate.read_meta(gate) %}
-      {% do qgate.create_empty_state(gate) if is_view else qgate.without_state(gate) %}
-    {% endif %}
+    {% set gate = qgate.with_meta(qgate.locate(node)) %}
+    {% do qgate.create_empty_state(gate) if is_view and not gate.meta %}
+    {% set gate = gate if is_view or gate.meta else qgate.without_state(gate) %}
     {% do queries.append('select * from (' ~ qgate._report_query(model.name, gate) ~ ') g') %}
   {% else %}
-    {% set nothing = {'name': '', 'max_age_runs': 0, 'relation': this, 'prefix': 'qgate_no_', 'state': {}} %}
-    {% do qgate.without_state(nothing) %}
+    {% set nothing = qgate.without_state({'name': '', 'max_age_runs': 0, 'home': this, 'prefix': 'qgate_no_'}) %}
     {% do queries.append('select * from (' ~ qgate._report_query(model.name, nothing) ~ ') g where 1 = 0') %}
   {% endfor %}
   {% do qgate.checkpoint() %}
@@ -48,8 +46,10 @@
   {{ return(node.config.materialized in ('table', 'incremental')) }}
 {% endmacro %}
 
-{# Replaces a gate's rows in each report that is a table, in the run's own transaction if that can write to it. #}
+{# Replaces a gate's rows in each report that is a table, in the run's own transaction if that can write to it.
+   Returns those that it cannot. #}
 {% macro refresh_reports(gate, committed=false) %}
+  {% set put_off = [] %}
   {% for name in ['status', 'runs', 'reasons', 'review_metrics', 'review_days'] %}
     {% set report = graph.nodes.get('model.qgate.qgate_' ~ name) %}
     {# Another thread may be replacing the table. #}
@@ -57,7 +57,7 @@
     {% if report and not contested and qgate._is_table(report, report.schema) %}
       {% set table = api.Relation.create(database=report.database, schema=report.schema, identifier=report.alias) %}
       {% if qgate.is_apart(gate, table) != committed %}
-        {% do gate.update(writes_apart=true) %}
+        {% do put_off.append(name) %}
       {% elif qgate.existing_tables(table, [report.alias]).get(report.alias | lower) == 'table' %}
         {% do qgate.execute_all(gate, qgate.replica_identity(table) + [
           'delete from ' ~ table ~ ' where gate = ' ~ qgate.literal(gate.name),
@@ -66,4 +66,5 @@
       {% endif %}
     {% endif %}
   {% endfor %}
+  {{ return(put_off) }}
 {% endmacro %}

@@ -2,7 +2,7 @@
 
 {# A row for each reason, and one for the whole gate, whose reason is NULL. #}
 {% macro review_metrics_query(gate) %}
-  {% set outcomes = ['open', 'restored', 'dropped', 'returned', 'expired', 'superseded', 'released'] %}
+  {% set outcomes = ['open', 'restored', 'dropped', 'returned', 'expired', 'superseded', 'released', 'withdrawn'] %}
   {% set entries -%}
     (select reasons,
        case when is_open = 1 then 'open' when state = 'dropped' and operator is null then 'expired' else state end as outcome,
@@ -37,7 +37,7 @@
       count(case when side.arrives = 1 then 1 end) as entered, count(case when side.arrives = 0 then 1 end) as departed
     from (
       select {{ qgate.utc_day('happened_at') }} as day, state,
-        lag(state) over (partition by entry_id order by happened_at, case when action = 'quarantined' then 0 else 1 end) as previous
+        lag(state) over (partition by entry_id order by happened_at, case when action in ('quarantined', 'undone') then 0 else 1 end) as previous
       from {{ gate.state.events }} v where state is not null and entry_id is not null
     ) v
     cross join (select 1 as arrives union all select 0) side

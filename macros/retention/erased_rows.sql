@@ -5,23 +5,27 @@
   {% set converted -%}
     (select i.qgate_batch, i.qgate_row, {{ qgate.batch_text(gate.batch_column, 'i.' ~ gate.batch_column.quoted)
          if gate.batch_column else qgate.literal(none) }} as batch,
-       {{ qgate.model_raw(gate.columns, 'i') }}
-       {%- for column in gate.columns %}, {{ qgate.value(column, 'i.' ~ column.quoted) }} as v{{ column.index }}{% endfor %}
+       {%- for column in gate.columns %}{{ ',' if not loop.first }}
+       {{ qgate.raw(column, 'i.' ~ column.quoted) }} as r{{ column.index }}, {{ qgate.value(column, 'i.' ~ column.quoted) }} as v{{ column.index }}{% endfor %}
      from {{ rows }} i where {{ narrow }} {{ qgate.dialect().evaluate_once }})
   {%- endset %}
   {% set sql %}
     select r.qgate_batch, r.qgate_row, r.batch, r.fingerprint,
-      case when {{ qgate.fact_has_row(gate, 'r') if gate.key else '1 = 0' }} then 1 else 0 end as in_facts
+      {% if gate.key and gate.facts %}
+      case when exists (select 1 from {{ qgate.findable_facts(gate) }} f
+        where {{ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, 'r.v')) }}
+          and {{ qgate.equals_fact(gate, gate.content, 'r', true) }}) then 1 else 0 end
+      {% else %} 0 {% endif %} as in_facts
     from (select * from {{ qgate.fingerprinted(gate, converted) }} p {{ qgate.dialect().evaluate_once }}) r
     where r.fingerprint in (select fingerprint from {{ gate.state.entries }} e)
   {% endset %}
   {# A row that no run has routed yet may pass today, and then only a decision against it keeps it out. #}
   {% set known -%}
     (select k.*, b.seq, b.take, b.source_rows,
-       case when {{ "b.state in ('succeeded', 'rejected')" if gate.batch_column else '1 = 1' }} then 1 else 0 end as routed
+       case when {{ "b.state in ('succeeded', 'checked', 'rejected')" if gate.batch_column else '1 = 1' }} then 1 else 0 end as routed
      from {{ qgate.work(gate, 'known', sql) }} k
      left join (select * from {{ qgate.latest_batches(gate) }} b
-                where batched_by = {{ qgate.literal(gate.batch_column.name if gate.batch_column else none) }}) b
+                where {{ qgate.is_of_today(gate) }}) b
        on {{ qgate.same('b.batch', 'k.batch') }})
   {%- endset %}
   {{ return(qgate.work(gate, 'erased', qgate._erased_versions(gate, known) if gate.key else qgate._erased_lines(gate, known))) }}

@@ -5,7 +5,7 @@
   still hold erased bytes to `to_scrub`. Returns `landed`, the rows that it deleted, and perhaps a `problem`.
 #}
 {% macro erase_landed(gate, model_sql, to_scrub, known_keys_only=false) %}
-  {% do qgate.lock_state(gate) %}
+  {% set gate = qgate.locked(gate) %}
   {% set sources = qgate.landed_sources(gate) %}
   {% do to_scrub.extend([gate.relation] + sources.landed | map(attribute='relation') | list) %}
   {% set result = {'landed': 0, 'problem': none} %}
@@ -16,8 +16,8 @@
     {% if needed | reject('in', selects) | list or qgate.bind(gate.spec, gate.meta.described).missing %}
       {% do result.update(problem='its columns have changed since it last ran. Run it') %}
     {% else %}
-      {% do qgate.bind_gate(gate, gate.meta.described) %}
-      {% do gate.update(facts=gate.relation if gate.tables.get(gate.relation.identifier | lower) else none) %}
+      {% set gate = dict(qgate.bind_gate(gate, gate.meta.described),
+        facts=gate.relation if qgate.kind_of_relation(gate.relation) else none) %}
       {% set narrow = qgate._has_erased_key(gate) if gate.key and (known_keys_only or not gate.has.keyless_entries) else '1 = 1' %}
       {% do result.update(qgate._erase_from_sources(gate, model_sql, selects, sources, narrow)) %}
     {% endif %}
@@ -30,7 +30,8 @@
   {{ return(result) }}
 {% endmacro %}
 
-{# For a run, before its commit: the batches that it took may hold erased rows that upstream sent again. #}
+{# For a run, before its commit: the batches that it took may hold erased rows that upstream sent again.
+   Returns true if that must wait until after the commit. #}
 {% macro erase_resent_rows(gate, model_sql, committed=false) %}
   {% set taken = gate.state.batches ~ ' b where b.run = ' ~ gate.run ~ " and (b.decided + b.outdated > 0 or b.state = 'stopped')" %}
   {% if gate.retention and qgate.any_rows(taken) and qgate.count_entries(gate, 'erased_at is not null', 1) %}
@@ -39,10 +40,11 @@
       ~ ", '') in (select coalesce(b.batch, '') from " ~ taken ~ ')'
       if gate.batch_column else '1 = 1' %}
     {% for source in sources.landed if not committed and qgate.is_apart(gate, source.relation) %}
-      {{ return(gate.update(writes_apart=true)) }}
+      {{ return(true) }}
     {% endfor %}
     {% do qgate._erase_from_sources(gate, model_sql, gate.named, sources, narrow) if sources.landed %}
   {% endif %}
+  {{ return(false) }}
 {% endmacro %}
 
 {# The sources that feed the gate's model: `landed` by qgate, and how many are `numbered` by a `_row`. #}
@@ -137,8 +139,9 @@
       {% do qgate.checkpoint() %}
     {% endif %}
     {% do qgate.apply(gate, writes + [
-      qgate.delete(gate.state.left_out, 'fingerprint in (select fingerprint from ' ~ gone ~ ' g)' if not gate.batch_column
-        else '(fingerprint, seq) in (select fingerprint, seq from ' ~ gone ~ ' g)'),
+      qgate.delete(gate.state.parked, 'qgate_fingerprint in (select fingerprint from ' ~ gone ~ ' g)' if not gate.batch_column
+        else '(qgate_fingerprint, qgate_seq) in (select fingerprint, seq from ' ~ gone ~ ' g)'),
+      qgate.set_where(gate.state.corrections, {'qgate_is_unlanded': 1}, 'qgate_came_as in (select fingerprint from ' ~ gone ~ ' g)'),
       qgate._shrink_batches(gate, gone)]) %}
   {% endif %}
   {{ return({'landed': counts.gone | int, 'shared': counts.kept | int}) }}
@@ -147,5 +150,5 @@
 {# A run takes a batch again when its size changes, and this change is qgate's own. #}
 {% macro _shrink_batches(gate, gone) %}
   {% set sizes = qgate.work(gate, 'sizes', 'select take, min(source_rows) - count(*) as remaining from ' ~ gone ~ ' g group by take') %}
-  {{ return(qgate.update_from(gate.state.batches, {'source_rows': 'p.remaining'}, sizes, 't.take = p.take')) }}
+  {{ return(qgate.update_from(gate.state.batches, {'source_rows': 'p.remaining', 'digest': 'null'}, sizes, 't.take = p.take')) }}
 {% endmacro %}

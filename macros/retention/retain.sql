@@ -18,12 +18,14 @@
   {% for each in ([name] if name else qgate.gate_nodes() | map(attribute='name')) %}
     {% set gate = qgate.find_gate(each) %}
     {% if gate.retention %}
+      {% set gate = qgate.with_meta(gate) %}
       {% set result = {'gate': each, 'redacted': 0, 'deleted': 0} %}
       {% do results.append(result) %}
-      {% if qgate.read_meta(gate) and dry_run %}
+      {% if gate.meta and dry_run %}
         {% do result.update(qgate._count_due(gate, redact_only)) %}
       {% elif gate.meta %}
         {% do result.update(redacted=qgate._in_steps(gate, 'e.erased_at is null and', qgate.has_expired, qgate._redact)) %}
+        {% do qgate._erase_parked(gate, to_scrub) %}
         {# Also when nothing was due: upstream may have sent an erased row again, or a kill may have come before this. #}
         {% if qgate.count_entries(gate, 'erased_at is not null', 1) %}
           {% do result.update(qgate.erase_landed(gate, models.get(each), to_scrub)) %}
@@ -39,7 +41,7 @@
 {% endmacro %}
 
 {% macro _count_due(gate, redact_only) %}
-  {% do gate.update(now=qgate.time_literal(qgate.now())) %}
+  {% set gate = dict(gate, now=qgate.time_literal(qgate.now())) %}
   {% set deleted = qgate.deletion_is_due(gate) %}
   {% if gate.retention.delete_after_days == 0 %}
     {% set deleted = '(' ~ deleted ~ ' or ' ~ qgate.has_expired(gate) ~ ')' %}
@@ -53,7 +55,7 @@
 {% macro _in_steps(gate, prefix, is_due, writes_for) %}
   {% set size, done = 5000, namespace(total=0) %}
   {% for _ in range(100000) %}
-    {% do qgate.lock_state(gate) %}
+    {% set gate = qgate.locked(gate) %}
     {% do qgate.execute_all(gate, qgate.queue_index(gate) if loop.first else []) %}
     {% set due = qgate.work(gate, 'due', 'select e.entry_id, e.is_open from ' ~ gate.state.entries ~ ' e where ' ~ prefix ~ ' '
       ~ is_due(gate) ~ ' ' ~ qgate.page_clause(size, 0)) %}
@@ -64,6 +66,19 @@
     {% if count < size %}{% break %}{% endif %}
   {% endfor %}
   {{ return(done.total) }}
+{% endmacro %}
+
+{# Parked rows follow the same clock. Their fingerprints stay, and keep them out. #}
+{% macro _erase_parked(gate, to_scrub) %}
+  {% set gate = qgate.locked(gate) %}
+  {% set due = 'qgate_erased_at is null and qgate_parked_at <= ' ~ qgate.days_before(gate.now, gate.retention.redact_after_days) %}
+  {% if gate.has.parked and qgate.any_rows(gate.state.parked ~ ' k where ' ~ due) %}
+    {% set values = {'qgate_erased_at': gate.now} %}
+    {% for name in gate.meta.raw_columns %}{% do values.update({qgate.quote(name): 'null'}) %}{% endfor %}
+    {% do qgate.apply(gate, [qgate.set_where(gate.state.parked, values, due)]) %}
+    {% do to_scrub.append(gate.relation) %}
+  {% endif %}
+  {% do qgate.commit(gate) %}
 {% endmacro %}
 
 {% macro _redact(gate, due) %}
@@ -80,13 +95,15 @@
 
 {# What stays of an entry keeps its row from coming back in, and says nothing else about it. #}
 {% macro _delete_entries(gate, due) %}
-  {% set stays = ['fingerprint', 'occurrence', 'basis', 'seq', 'state', 'is_open', 'overruled', 'would_pass', 'erased_at'] %}
+  {% set stays = ['fingerprint', 'occurrence', 'basis', 'seq', 'state', 'is_open', 'overruled', 'would_pass', 'erased_at',
+    'overtaken', 'bars_key'] %}
   {% set values = {} %}
-  {% for column in qgate._state_columns(qgate.state_tables().entries) if column not in stays %}
+  {% for column in qgate.state_columns(qgate.state_tables().entries) if column not in stays %}
     {% do values.update({column: 'null'}) %}
   {% endfor %}
-  {# A restored row's order is its correction's, which is fact data. #}
-  {% do values.update(row_key="'*'", broken=1, ord="case when state = 'restored' then ord end") %}
+  {# A drop of the whole key needs the key and its rank. #}
+  {% do values.update(row_key="case when bars_key = 1 then row_key else '*' end", broken='1 - bars_key',
+    ord='case when bars_key = 1 then ord end') %}
   {% set listed = 'entry_id in (select entry_id from ' ~ due ~ ')' %}
   {{ return([qgate.delete(gate.state.events, listed), qgate.set_where(gate.state.entries, values, listed)]) }}
 {% endmacro %}

@@ -1,16 +1,16 @@
 {#
-  The lock of an engine without transactions. Only one writer can create the table `<alias>__qgate_lease`, and its
+  The lock of an engine without transactions. Only one writer can create the table `<gate>__qgate_lease`, and its
   comment says who did. `gate.lease` has this writer's `holder` text and, until it lets go, `held`.
 #}
 
 {% macro own_table(gate, name) %}
-  {{ return(gate.relation.incorporate(path={'identifier': gate.prefix ~ name}) | string) }}
+  {{ return(gate.home.incorporate(path={'identifier': gate.prefix ~ name}) | string) }}
 {% endmacro %}
 
 {# What the lease and the plans need in place of a gate, for a table that files land in. #}
 {% macro leased_table(name, relation, files) %}
   {{ return({
-    'name': name, 'relation': relation, 'prefix': relation.identifier ~ '__qgate_', 'state': {'files': files | string},
+    'name': name, 'relation': relation, 'home': relation, 'prefix': relation.identifier ~ '__qgate_', 'state': {'files': files | string},
     'work': [], 'statements': [], 'lease': {}}) }}
 {% endmacro %}
 
@@ -31,13 +31,13 @@
 
 {# `check` takes no lease, so its tables are told apart from a dead writer's. #}
 {% macro lasting_work_table(gate, name) %}
-  {% do qgate.ensure_schema(gate.relation) if not gate.lease %}
+  {% do qgate.ensure_schema(gate.home) if not gate.lease %}
   {% do qgate._holder(gate) %}
   {{ return(qgate.own_table(gate, ('work_' if gate.lease.held else 'check_') ~ gate.lease.token ~ '_' ~ name)) }}
 {% endmacro %}
 
 {% macro lease_holder(gate) %}
-  {{ return(qgate.rows_of('select ' ~ qgate.table_comment(gate.relation, gate.prefix ~ 'lease') ~ ' as holder')[0].holder) }}
+  {{ return(qgate.rows_of('select ' ~ qgate.table_comment(gate.home, gate.prefix ~ 'lease') ~ ' as holder')[0].holder) }}
 {% endmacro %}
 
 {# Takes the lease, finishes an interrupted write, and removes the work tables that dead writers left. #}
@@ -63,8 +63,8 @@
 
 {% macro _lease_and_tables(gate) %}
   {% set sql %}
-    select {{ qgate.table_comment(gate.relation, gate.prefix ~ 'lease') }} as holder, t.name
-    from (values 1) one left join {{ qgate.tables_named(gate.relation, gate.prefix) }} t on true
+    select {{ qgate.table_comment(gate.home, gate.prefix ~ 'lease') }} as holder, t.name
+    from (values 1) one left join {{ qgate.tables_named(gate.home, gate.prefix) }} t on true
   {% endset %}
   {% set rows = qgate.rows_of(sql) %}
   {{ return({'holder': rows[0].holder, 'names': rows | map(attribute='name') | select | list}) }}

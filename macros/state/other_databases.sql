@@ -6,7 +6,7 @@
 {% endmacro %}
 {% macro default__qgate_is_apart(gate, relation) %}{{ return(false) }}{% endmacro %}
 
-{# What a run put off, having set `gate.writes_apart`. #}
+{# What a run put off. #}
 {% macro write_apart(gate, model_sql) %}
   {% do qgate.erase_resent_rows(gate, model_sql, committed=true) %}
   {% do qgate.commit(gate) %}

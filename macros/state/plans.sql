@@ -1,27 +1,24 @@
 {#
-  Whole writes without transactions. The table `<alias>__qgate_plan` holds what is being written:
+  Whole writes without transactions. The table `<gate>__qgate_plan` holds what is being written:
 
-    writes  the statements, which read only work tables; none while a rebuild is under way
+    writes  the statements, which read only work tables
     before  the snapshot that each of the gate's tables had, in the order of its first write
-    swap    the fact table and its snapshot, when the write puts a rebuilt table in its place
+    swap    the fact table and its snapshot, when the last write puts a rebuilt table in its place
 
   After a kill, the next writer finishes the plan. After an error, the writer undoes it, so that a write that can never
   succeed does not block the gate.
 #}
 {% macro apply_by_plan(gate, writes) %}
-  {% set tables = [] %}
-  {% for table in writes | map(attribute='table', default='') | unique if table == gate.relation | string or table in gate.state.values() %}
-    {% do tables.append(table) %}
-  {% endfor %}
-  {% if writes | selectattr('begins_rebuild') | list %}
-    {% set state = gate.state.values() | reject('eq', gate.state.runs) | list %}
-    {% do gate.lease.rebuild.update(before=qgate._snapshots(gate, state)) %}
-    {% do qgate._store_plan(gate, {'writes': [], 'before': gate.lease.rebuild.before}) %}
-    {% do gate.work.append(gate.relation | string) %}
+  {% set swaps = writes | selectattr('swaps') | list %}
+  {% set writes = writes | rejectattr('swaps') | list + swaps %}
+  {% set own = [gate.relation | string] + gate.state.values() | list %}
+  {% set tables = writes | map(attribute='table', default='') | unique | select('in', own) | list %}
+  {% set planned = swaps or tables and (writes[1:] or writes | selectattr('rows', 'defined') | list) %}
+  {% if planned %}
+    {% set before = qgate._snapshots(gate, tables + (own[:1] if swaps else [])) %}
+    {% set swap = {own[0]: before.pop(own[0])} if swaps else none %}
+    {% do qgate._store_plan(gate, {'writes': writes, 'before': before, 'swap': swap}) %}
   {% endif %}
-  {% set may_be_undone = writes | length > 1 or writes | selectattr('rows', 'defined') | list %}
-  {% set planned = tables and may_be_undone and not (gate.lease.rebuild and gate.lease.rebuild.before) %}
-  {% do qgate._store_plan(gate, {'writes': writes, 'before': qgate._snapshots(gate, tables)}) if planned %}
   {% do qgate.default__qgate_apply(gate, writes) %}
   {% do qgate._drop_plan(gate) if planned %}
 {% endmacro %}
@@ -41,7 +38,7 @@
 {# {table: its snapshot now}. The same query makes sure that nobody has taken the lease away. #}
 {% macro _snapshots(gate, tables) %}
   {% set sql %}
-    select {{ qgate.table_comment(gate.relation, gate.prefix ~ 'lease') }} as holder
+    select {{ qgate.table_comment(gate.home, gate.prefix ~ 'lease') }} as holder
       {%- for table in tables %}, {{ qgate.current_snapshot(table) }} as snapshot_{{ loop.index }}{% endfor %}
   {% endset %}
   {% set row = qgate.rows_of(sql)[0] %}
@@ -79,7 +76,7 @@
 {% macro finish_plan(gate) %}
   {% set plan = qgate._stored_plan(gate) %}
   {% set targets = plan.writes | map(attribute='table', default='') | list %}
-  {% set changed = [] if plan.swap else qgate._changed_since(gate, plan.before) %}
+  {% set changed = qgate._changed_since(gate, plan.before) %}
   {% set restart = namespace(at=targets.index(changed[-1]) if changed and targets else 0) %}
   {% for at in range(targets | length) | reverse if at >= restart.at and targets[at] in changed %}
     {% set restart.at = [restart.at, targets.index(targets[at])] | min %}
@@ -93,30 +90,18 @@
   {% set plan = qgate._stored_plan(gate) %}
   {% if plan.swap and qgate._changed_since(gate, plan.swap) %}
     {{ return(qgate.finish_plan(gate)) }}
-  {% elif plan.swap %}
-    {% do qgate._store_plan(gate, {'writes': [], 'before': plan.before}) %}
   {% endif %}
   {% do qgate._roll_back(gate, plan, qgate._changed_since(gate, plan.before)) %}
   {% do qgate._drop_plan(gate) %}
 {% endmacro %}
 
-{# A rebuild fills a work table that stands in for the facts, so readers keep the old table until the new one is whole. #}
-{% macro begin_rebuild_aside(gate) %}
-  {% do gate.lease.update(rebuild={'relation': gate.relation}) %}
-  {% set name = gate.prefix ~ 'work_' ~ gate.lease.token ~ '_rebuilt_' ~ (gate.work | length + 1) %}
-  {% do gate.update(relation=gate.relation.incorporate(path={'identifier': name})) %}
-  {% set create = 'create table ' ~ gate.relation ~ ' ' ~ get_table_columns_and_constraints() if gate.contract_ddl
-    else qgate.create_table(gate.relation, qgate.fact_types(gate)) %}
-  {{ return([{'sql': create, 'begins_rebuild': true}]) }}
-{% endmacro %}
-
-{% macro swap_in_rebuilt(gate) %}
-  {% set rebuild, aside = gate.lease.pop('rebuild'), gate.relation %}
-  {% do gate.update(relation=rebuild.relation, facts=rebuild.relation if gate.facts else none) %}
-  {% if rebuild.before %}
-    {% set swap = [{'sql': qgate.replace_table(gate.relation, 'select * from ' ~ aside)}] %}
-    {% do qgate._store_plan(gate, {'writes': swap, 'before': rebuild.before, 'swap': qgate._snapshots(gate, [gate.relation | string])}) %}
-    {% do qgate.default__qgate_apply(gate, swap) %}
-    {% do qgate._drop_plan(gate) %}
-  {% endif %}
+{# Fills a work table, and returns the write that puts it in the fact table's place. So readers keep the old table
+   until the new one is whole. #}
+{% macro swap_in(gate, values, rows, count) %}
+  {% set aside = qgate.work_table(gate, 'rebuilt_' ~ (gate.work | length + 1)) %}
+  {% do gate.work.append(aside) %}
+  {% do qgate.run_sql(gate, 'create table ' ~ aside ~ ' ' ~ get_table_columns_and_constraints() if gate.contract_ddl
+    else qgate.create_table(aside, qgate.fact_types(gate))) %}
+  {% do qgate.run_counted(gate, dict(qgate.insert_from(aside, values, rows ~ ' p'), rows=count)) if rows %}
+  {{ return({'sql': qgate.replace_table(gate.relation, 'select * from ' ~ aside), 'swaps': true}) }}
 {% endmacro %}

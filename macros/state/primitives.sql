@@ -48,9 +48,9 @@
 {% macro untune(settings) %}{% do adapter.dispatch('qgate_untune', 'qgate')(settings) if settings %}{% endmacro %}
 {% macro default__qgate_untune(settings) %}{% endmacro %}
 
-{# Begins work that keeps nothing. Sets `gate.read_only` if the session may not even make a work table. #}
-{% macro begin_reading(gate) %}{% do adapter.dispatch('qgate_begin_reading', 'qgate')(gate) %}{% endmacro %}
-{% macro default__qgate_begin_reading(gate) %}{% endmacro %}
+{# Begins work that keeps nothing. Returns the gate, `read_only` if the session may not even make a work table. #}
+{% macro begin_reading(gate) %}{{ return(adapter.dispatch('qgate_begin_reading', 'qgate')(gate)) }}{% endmacro %}
+{% macro default__qgate_begin_reading(gate) %}{{ return(gate) }}{% endmacro %}
 
 {# The column names of {relation, database, schema, name}, if it is a table whose rows this engine stores and can hold
    still for the transaction. Otherwise none of them. An engine gives a query for `name`. #}
@@ -100,8 +100,8 @@
     and lower(table_name) in (lower({{ literals | join('), lower(') }}))
 {% endmacro %}
 
-{% macro create_table(table, types) %}
-  create table if not exists {{ table }} ({% for name, type in types.items() %}{{ name }} {{ type }}{{ ', ' if not loop.last }}{% endfor %})
+{% macro create_table(table, types, how='table if not exists') %}
+  create {{ how }} {{ table }} ({% for name, type in types.items() %}{{ name }} {{ type }}{{ ', ' if not loop.last }}{% endfor %})
   {%- for statement in qgate.replica_identity(table) %}; {{ statement }}{% endfor %}
 {% endmacro %}
 
@@ -125,6 +125,20 @@
 
 {% macro default__qgate_add_column(table, definition) %}{{ return('alter table ' ~ table ~ ' add column ' ~ definition) }}{% endmacro %}
 
+{% macro rename_column(table, old, new) %}
+  {{ return(adapter.dispatch('qgate_rename_column', 'qgate')(table, qgate.quote(old) ~ ' to ' ~ qgate.quote(new))) }}
+{% endmacro %}
+{% macro default__qgate_rename_column(table, names) %}{{ return('alter table ' ~ table ~ ' rename column ' ~ names) }}{% endmacro %}
+
+{% macro schema_ddl(relation) %}{{ return(adapter.dispatch('qgate_schema_ddl', 'qgate')(relation.without_identifier())) }}{% endmacro %}
+{% macro default__qgate_schema_ddl(schema) %}{{ return(['create schema if not exists ' ~ schema]) }}{% endmacro %}
+
+{# An aggregate, as text, that changes with any of these columns' values and not with the order of the rows. #}
+{% macro digest(columns, alias) %}
+  {{ return(qgate.as_text(adapter.dispatch('qgate_digest', 'qgate')(columns, alias) if columns else 'count(*)')) }}
+{% endmacro %}
+{% macro default__qgate_digest(columns, alias) %}{% do qgate._unsupported('digest') %}{% endmacro %}
+
 {# What the model's config adds to its CREATE TABLE, such as partitioning. #}
 {% macro table_options() %}{{ return(adapter.dispatch('qgate_table_options', 'qgate')()) }}{% endmacro %}
 {% macro default__qgate_table_options() %}{{ return('') }}{% endmacro %}
@@ -144,7 +158,7 @@
   {% for column in gate.key_columns %}
     {% do parts.append(qgate.null_safe_index_part(column.quoted) if column.optional else column.quoted) %}
   {% endfor %}
-  {{ return({'name': gate.prefix ~ local_md5(parts | join(', '))[:8], 'parts': parts}) }}
+  {{ return({'name': qgate.prefix_for(gate.relation.identifier) ~ local_md5(parts | join(', '))[:8], 'parts': parts}) }}
 {% endmacro %}
 
 {# Writes that index the fact table by its key, however long, unless it has that index. #}
@@ -182,6 +196,7 @@
 {%- endmacro %}
 
 {# Writes that refresh the planner's statistics. #}
+{% macro analyze(tables) %}{{ return(adapter.dispatch('qgate_analyze', 'qgate')(tables) if tables else []) }}{% endmacro %}
 {% macro default__qgate_analyze(tables) %}{{ return([]) }}{% endmacro %}
 
 {# A relation of literal rows. #}

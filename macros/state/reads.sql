@@ -2,11 +2,9 @@
    All but `readable` only return SQL text. #}
 
 {# A gate for reading: before its first run, its tables read as empty. #}
-{% macro readable(gate) %}
-  {% if not qgate.read_meta(gate) %}
-    {% do qgate.without_state(gate) %}
-  {% endif %}
-  {{ return(gate) }}
+{% macro readable(gate, writes=true) %}
+  {% set found = qgate.with_meta(gate) %}
+  {{ return(found if found.meta else qgate.without_state(found)) }}
 {% endmacro %}
 
 {% macro latest_batches(gate) -%}
@@ -14,10 +12,24 @@
    where take in (select max(take) from {{ gate.state.batches }} l group by seq))
 {%- endmacro %}
 
+{# Whether a record is of a batch of today's batch column. #}
+{% macro is_of_today(gate) -%}
+  (lower(batched_by) = {{ qgate.literal(qgate.batched_by(gate)) }} and seq >= {{ gate.meta.get('first_seq', 1) }})
+{%- endmacro %}
+
+{% macro batches_of_today(gate) -%}
+  (select * from {{ gate.state.batches }} b where {{ qgate.is_of_today(gate) }})
+{%- endmacro %}
+
+{# A row for each stop that waits, with the first of its batches. #}
 {% macro waiting_batches(gate) -%}
-  (select b.*, {{ qgate._clock(gate) }} - b.since as age_runs from {{ gate.state.batches }} b
-   where state in ('stopped', 'accepted')
-     and not exists (select 1 from {{ gate.state.batches }} later where later.seq = b.seq and later.take > b.take))
+  (select seq, run, batch, cause, since, cast(stopped_rows as bigint) as row_count, {{ qgate._clock(gate) }} - since as age_runs
+   from (
+     select b.*, sum(row_count) over (partition by stop) as stopped_rows, min(seq) over (partition by stop) as first_seq
+     from {{ gate.state.batches }} b
+     where state in ('stopped', 'accepted')
+       and not exists (select 1 from {{ gate.state.batches }} later where later.seq = b.seq and later.take > b.take)
+   ) b where seq = first_seq)
 {%- endmacro %}
 
 {% macro _clock(gate) -%}
@@ -74,7 +86,7 @@
 {% endmacro %}
 
 {% macro waiting_batches_query(gate) %}
-  select batch, row_count, cause, age_runs, a.age_seconds from {{ qgate.waiting_batches(gate) }} b
+  select batch, run, row_count, cause, age_runs, a.age_seconds from {{ qgate.waiting_batches(gate) }} b
   left join {{ qgate.clock_ages(gate) }} a on a.clock = b.since order by seq
 {% endmacro %}
 
@@ -99,14 +111,14 @@
 {% macro _among_last(gate, last, usual) -%}
   {%- if last -%}
     b.take >= (select min(take) from (
-      select take from {{ gate.state.batches }} l where {{ 'usual = 1' if usual else 'judged is not null' }}
+      select take from {{ gate.state.batches }} l where {{ 'usual = 1' if usual else "state in ('succeeded', 'stopped')" }}
       order by take desc limit {{ last | int }}) l)
   {%- else %}1 = 1{% endif %}
 {%- endmacro %}
 
 {# A row for each routing of a batch and, in the whole history, for each run that failed. #}
 {% macro runs_query(gate, last=none, usual=false) %}
-  {% set counts = qgate.fates() + ['failed', 'judged'] %}
+  {% set counts = qgate.fates() + ['deleted', 'failed', 'judged'] %}
   select {{ qgate.literal(gate.name) }} as gate, run, take, batch, state, row_count, {{ counts | join(', ') }},
     cast(failed as double precision) / nullif(judged, 0) as failure_ratio, max_ratio, usual, cause,
     case when state = 'stopped' and next_state in ('accepted', 'rejected') then next_state end as decision, recorded_at

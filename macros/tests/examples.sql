@@ -13,9 +13,8 @@
   {% for name in gate.spec.columns | list + rules | map(attribute='column') | list %}
     {% do columns.setdefault(name | lower, {'name': name, 'data_type': qgate.text_type()}) %}
   {% endfor %}
-  {% set spec = dict(gate.spec, rules=rules, key=[], keep=[], batch=none, order_by=none, stamp=none) %}
-  {% set trial = dict(gate, spec=spec, **spec) %}
-  {% do qgate.bind_gate(trial, columns.values() | list) %}
+  {% set spec = dict(gate.spec, rules=rules, key=[], keep=[], batch=none, order_by=none, stamp=none, deleted_when=none) %}
+  {% set trial = qgate.bind_gate(dict(gate, spec=spec, **spec), columns.values() | list) %}
 
   {% for rule in rules %}
     {% set column = trial.named[rule.column | lower] %}

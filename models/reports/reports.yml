@@ -30,8 +30,10 @@ models:
       - {name: seen_again, description: Rows that have an open entry already.}
       - {name: unchanged, description: Rows that the fact table has already.}
       - {name: outdated, description: "Rows with a newer version, or that repeat a row of the batch."}
+      - {name: deletion, description: Rows that meet deleted_when and are the newest version of their key.}
       - {name: quarantined, description: Rows that got a new open entry.}
       - {name: loaded, description: Rows inserted into the fact table or updated there.}
+      - {name: deleted, description: "Facts that the run deleted, on its last batch. They are no rows of the batch."}
       - {name: failed, description: Failing rows that the gate had not seen before.}
       - {name: judged, description: The rows that `failed` is a share of.}
       - {name: failure_ratio, description: "`failed` over `judged`."}
@@ -70,6 +72,7 @@ models:
       - {name: expired, description: Dropped by retention.}
       - {name: superseded, description: Closed by a newer version of the key.}
       - {name: released, description: Passed when judged again.}
+      - {name: withdrawn, description: Closed because the source no longer has their rows.}
       - {name: restored_share, description: "`restored` over `restored` plus `dropped`."}
       - {name: median_seconds_to_decision, description: From an entry's creation until a person closed it.}
 

@@ -4,7 +4,7 @@ Each takes a `Project`, and raises a `QgateError` where the command would print 
 """
 
 from dbt_qgate.compiler import compile_project
-from dbt_qgate.corrections import correct, export, reinsert, restore, return_entries
+from dbt_qgate.corrections import correct, evict, export, reinsert, restore, return_entries, undo
 from dbt_qgate.entries import (
     Selection,
     claim,
@@ -44,6 +44,7 @@ __all__ = [
     "correct",
     "count_entries",
     "drop",
+    "evict",
     "export",
     "group_entries",
     "hold",
@@ -67,5 +68,6 @@ __all__ = [
     "status",
     "thresholds",
     "unclaim",
+    "undo",
     "unlock",
 ]

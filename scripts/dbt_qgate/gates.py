@@ -9,11 +9,9 @@ from typing import Any
 from dbt_qgate.errors import InputError, RefusedError, WarehouseError
 from dbt_qgate.history import runs
 from dbt_qgate.output import cell, progress
-from dbt_qgate.state import person
-from dbt_qgate.status import Status, status
-from dbt_qgate.warehouse import Project, Session
-
-_STOP = re.compile(r"(?s)\S+: (the )?batch .*stopped; nothing ")
+from dbt_qgate.state import person, readable_gate
+from dbt_qgate.status import Status, last_run, status
+from dbt_qgate.warehouse import Project, Row, Session
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Run:
     notes: list[str] = field(default_factory=list)
     """What happened to each file, and advice about its spelling."""
     missed_batch: bool = False
-    """After `accept`: the model did not select the batch."""
+    """After `accept`: neither the model nor the state had the batch's rows."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,8 @@ class Check:
     stops: list[dict[str, str | None]]
     """The `batch` and `cause` of each batch that would stop if all its rows were new."""
     hints: list[str]
+    changed_rules: dict[str, dict[str, int]]
+    """For each rule edited since the last run: the `rows` and `facts` that it would newly hold."""
 
 
 def run(project: Project, gate: str, files: Sequence[Path | str] = (), *, encoding: str | None = None) -> Run:
@@ -44,6 +44,7 @@ def run(project: Project, gate: str, files: Sequence[Path | str] = (), *, encodi
         node = _node(session, gate)
         source = _only_source(session, node) if files else None
         between = _models_that_read(session, node, source) if source else []
+        run_before = last_run(session, readable_gate(session, gate))
     notes = []
     if source:
         from dbt_qgate.landing import load
@@ -60,12 +61,14 @@ def run(project: Project, gate: str, files: Sequence[Path | str] = (), *, encodi
     with progress(f"Running {gate}"):
         # The results of the last `dbt build` stay, so that `dbt retry` can finish it after an `accept`.
         results = project.dbt("run", "--no-write-json", "--select", *map(_selector, [*between, node])).results
+    after = status(project, gate)[0]
+    has_stopped = after.run_state == "stopped" and after.last_run != run_before
     for result in results:
         message = _without_dbt_frame(result.message or "")
-        if result.status == "error" and not (result.node.name == gate and _STOP.match(message)):
+        if result.status == "error" and not (result.node.name == gate and has_stopped):
             kind = InputError if result.message.startswith("Compilation Error") else WarehouseError
             raise kind("\n".join([*notes, message]))
-    return Run(status(project, gate)[0], message, notes)
+    return Run(after, message, notes)
 
 
 def check(
@@ -102,11 +105,11 @@ def accept(
     batch = _decide(project, gate, batch, "accepted", operator, note)
     result = run(project, gate)
     routings = [each for each in runs(project, gate) if each.batch == batch and each.state != "failed"]
-    if batch is None or not routings or routings[-1].state == "succeeded" or not routings[-1].decision:
+    if batch is None or not routings or routings[-1].rows:
         return result
     advice = (
-        f"Batch {cell(batch)} is accepted, but the model does not select it, so none of it was loaded. "
-        f"If it needs --vars, give them to: qgate run {gate}"
+        f"Batch {cell(batch)} is accepted, but its rows are gone, so none of them was loaded. "
+        f"If the model needs --vars to select them, give those to: qgate run {gate}"
     )
     return replace(result, message=f"{result.message}\n{advice}", missed_batch=True)
 
@@ -114,7 +117,7 @@ def accept(
 def reject(
     project: Project, gate: str, batch: str | None = None, *, operator: str, note: str | None = None
 ) -> Status:
-    """Leave a stopped batch out for good."""
+    """Keep a stopped batch's rows out."""
     _decide(project, gate, batch, "rejected", operator, note)
     return status(project, gate)[0]
 
@@ -125,21 +128,25 @@ def _decide(
     operator = person(operator)
     with project.session() as session:
         gate = session.call("open_gate", name)
-        waiting = session.query(f"select * from {session.call('waiting_batches', gate)} b order by seq")
-        if decision == "accepted" and batch is not None:  # Upstream may resend under the rejected value.
-            whole = "state = 'rejected' and first_take is null and batched_by is not null"
-            rejected = session.query(f"select * from {session.call('latest_batches', gate)} b where {whole}")
-            waiting += [record for record in rejected if (record["batch"] or "") == batch]
-        if not waiting:
+        records = session.query(session.call("decidable_batches", gate))
+        waiting = [record for record in records if record["state"] != "rejected"]
+        # A person may think again about a rejected batch, but must name it.
+        named = records if decision == "accepted" else waiting
+        chosen = waiting if batch is None else [record for record in named if batch in _names(record)]
+        if not (waiting or chosen):
             raise RefusedError(f"{name} has no stopped batch. See its history with: qgate runs {name}")
-        chosen = [record for record in waiting if batch is None or (record["batch"] or "") == batch]
-        if len(chosen) != 1:
-            names = ", ".join(record["batch"] or "''" for record in waiting)
-            problem = "has several stopped batches" if batch is None else f"has no stopped batch {batch}"
-            raise InputError(f"{name} {problem}. Name one of: {names}")
-        session.call("decide_batch", gate, chosen[0]["take"], decision, operator, note)
+        if len({record["stop"] for record in chosen}) != 1:
+            stops = {record["stop"]: _names(record)[0] for record in reversed(waiting)}
+            problem = "has several stopped batches" if chosen else f"has no stopped batch {batch}"
+            raise InputError(f"{name} {problem}. Name one of: {', '.join(reversed(stops.values()))}")
+        session.call("decide_stop", gate, chosen[0]["stop"], decision, operator, note)
     decided: str | None = chosen[0]["batch"]
     return decided
+
+
+def _names(record: Row) -> list[str]:
+    """A stop without a batch value goes by the run that made it."""
+    return [record["batch"]] if record["batch"] else [str(record["run"]), ""]
 
 
 def _node(session: Session, gate: str) -> Any:

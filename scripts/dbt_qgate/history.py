@@ -7,7 +7,7 @@ from datetime import datetime
 from dbt_qgate.state import Gate, local_time, readable_gate
 from dbt_qgate.warehouse import Project, Session
 
-FATES = ("decided", "seen_again", "unchanged", "outdated", "quarantined", "loaded")
+FATES = ("decided", "seen_again", "unchanged", "outdated", "deletion", "quarantined", "loaded")
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,11 @@ class BatchRecord:
     seen_again: int
     unchanged: int
     outdated: int
+    deletion: int
     quarantined: int
     loaded: int
+    deleted: int
+    """Facts that the run deleted. They are no rows of the batch, and stand on the run's last record."""
     failed: int
     """Failing rows that the gate had not seen before."""
     judged: int
@@ -56,10 +59,11 @@ def read_runs(
     reasons, batches = (session.call(query, gate, last, usual) for query in ("reasons_query", "runs_query"))
     for row in session.query(f"select * from ({reasons}) r order by row_count desc, reason"):
         counts[row["take"], row["is_warning"]][row["reason"]] = row["row_count"]
-    as_stored = ("run", "batch", "state", *FATES, "failed", "judged", "max_ratio", "cause", "decision")
+    as_stored = ("run", "batch", "state", *FATES, "deleted", "failed", "judged", "max_ratio", "cause")
     return [
         BatchRecord(
             **{name: row[name] for name in as_stored},
+            decision=row["decision"],
             rows=row["row_count"],
             usual=bool(row["usual"]),
             reasons=counts[row["take"], 0],

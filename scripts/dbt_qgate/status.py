@@ -25,6 +25,8 @@ class StoppedBatch:
     cause: str
     age_runs: int
     age_seconds: int | None
+    name: str | None = None
+    """What `accept` and `reject` know it by: its batch or, among several without one, its run."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,12 @@ def status(project: Project, gate: str | None = None) -> list[Status]:
         return [read_status(session, each) for each in readable_gates(session, gate)]
 
 
+def last_run(session: Session, gate: Gate) -> int | None:
+    (row,) = session.query(f"select max(run) as run from {gate['state']['runs']} r")
+    number: int | None = row["run"]
+    return number
+
+
 def read_status(session: Session, gate: Gate) -> Status:
     (row,) = session.query(query := session.call("status_query", gate))
     if row["run_state"] == "failed" and session.call("wait_for_run", gate):
@@ -101,10 +109,7 @@ def read_status(session: Session, gate: Gate) -> Status:
         growing=_largest_first(growth),
         ages=dict(sorted((+ages).items())),
         age_unit=unit,
-        stopped_batches=[
-            StoppedBatch(b["batch"], b["row_count"], b["cause"], b["age_runs"], b["age_seconds"])
-            for b in session.query(session.call("waiting_batches_query", gate))
-        ],
+        stopped_batches=_stopped_batches(session, gate),
         last_run_at=local_time(gate, row["last_run_at"]),
         running=bool(row["running"]),
         calibrated=gate["stop"]["calibrated"],
@@ -116,6 +121,18 @@ def _age(group: Row, unit: str) -> int:
     # An age of exactly the limit is still within it.
     age = group["age_runs"] if unit == "runs" else ((group["age_seconds"] or 1) - 1) // _SECONDS_IN[unit]
     return int(age or 0)
+
+
+def _stopped_batches(session: Session, gate: Gate) -> list[StoppedBatch]:
+    stops = session.query(session.call("waiting_batches_query", gate))
+    return [
+        StoppedBatch(
+            **{name: stop[name] for name in ("batch", "cause", "age_runs", "age_seconds")},
+            rows=stop["row_count"],
+            name=stop["batch"] or (str(stop["run"]) if stops[1:] else None),
+        )
+        for stop in stops
+    ]
 
 
 def _largest_first(counts: Counter[str]) -> dict[str, int]:

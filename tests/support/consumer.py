@@ -11,7 +11,7 @@ from dbt_qgate.cli import main
 from dbt_qgate.warehouse import Project
 
 REPOSITORY = Path(__file__).parents[2]
-FATES = ("decided", "seen_again", "unchanged", "outdated", "quarantined", "loaded")
+FATES = ("decided", "seen_again", "unchanged", "outdated", "deletion", "quarantined", "loaded")
 
 
 def copy_package(destination):

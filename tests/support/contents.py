@@ -1,6 +1,6 @@
 """All that the gate `fct` has stored: to compare it, and to put it back."""
 
-STATE = "meta runs batches reasons entries events raw corrections postings arrivals left_out"
+STATE = "meta runs batches reasons entries events raw corrections replaced parked postings marks arrivals"
 TABLES = ["fct", *(f"fct__qgate_{name}" for name in STATE.split())]
 
 
@@ -19,11 +19,15 @@ def contents(consumer, *more):
         "reasons": "select reason, row_count from fct__qgate_reasons",
         "corrections": "select qgate_fingerprint, qgate_occurrence, qty from fct__qgate_corrections",
         "postings": "select fingerprint, occurrence, seq from fct__qgate_postings",
+        "marks": "select row_key, seq, is_deleted from fct__qgate_marks",
+        "replaced": "select id, qty from fct__qgate_replaced",
+        "parked": "select qgate_stop, qgate_fingerprint from fct__qgate_parked",
         "arrivals": "select row_key, seq, occurrence from fct__qgate_arrivals",
     }
     queries |= {table: f"select * from {table}" for table in more}
     if consumer.engine.name == "trino":
         queries["tables"] = "show tables"
+        queries["state"] = f"show tables from {consumer.engine.schema}_qgate"
     return {name: sorted(consumer.sql(sql), key=repr) for name, sql in queries.items()}
 
 
@@ -34,8 +38,9 @@ def restorer(consumer, *more, replaces_facts=False):
         copied = ["fct"] * replaces_facts + list(more)
         for table in TABLES[replaces_facts:]:
             ((snapshot,),) = consumer.sql(f'select snapshot_id from "{table}$refs"')
+            schema = consumer.engine.schema + "_qgate" * (table != "fct")
             steps.append(
-                f"call system.rollback_to_snapshot('{consumer.engine.schema}', '{table}', {snapshot})"
+                f"call system.rollback_to_snapshot('{schema}', '{table}', {snapshot})"
             )
     for table in copied:
         consumer.sql(f"create table saved_{table} as select * from {table}")

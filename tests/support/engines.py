@@ -1,10 +1,16 @@
-"""A fresh, empty warehouse on each engine: its dbt profile, and a connection that bypasses qgate."""
+"""A fresh, empty warehouse on each engine: its dbt profile, and a connection that bypasses qgate.
+
+That connection finds a gate's state tables without their schema.
+"""
 
 import contextlib
 import importlib.util
 import os
+import re
 import sqlite3
 import uuid
+
+_STATE_TABLE = re.compile(r"""(?<![\w.'"])"?(?!saved_)\w+__qgate_(?!files)""")
 
 
 class Engine:
@@ -21,12 +27,15 @@ class Engine:
     def sql(self, statement, *rows):
         """Run a statement, once for each row of values if any are given, and return its rows as tuples."""
         with contextlib.closing(self.connect()) as connection:
-            cursor = connection.cursor()
+            cursor = self.cursor(connection)
             for values in rows or [None]:
                 cursor.execute(statement, *([] if values is None else [values]))
             result = [tuple(row) for row in cursor.fetchall()] if cursor.description else []
             connection.commit()
             return result
+
+    def cursor(self, connection):
+        return connection.cursor()
 
     def drop(self):
         pass
@@ -63,7 +72,13 @@ class DuckDB(Engine):
     def connect(self):
         import duckdb
 
-        return duckdb.connect(self.folder / "warehouse.duckdb")
+        connection = duckdb.connect(self.folder / "warehouse.duckdb")
+        with contextlib.suppress(duckdb.CatalogException):
+            connection.execute("set search_path = 'main,main_qgate'")
+        return connection
+
+    def cursor(self, connection):
+        return connection  # A cursor is another connection, with a search path of its own.
 
 
 class Postgres(Engine):
@@ -87,11 +102,11 @@ class Postgres(Engine):
     def connect(self):
         import psycopg2
 
-        options = f"-c search_path={self.schema}"
+        options = f"-c search_path={self.schema},{self.schema}_qgate"
         return psycopg2.connect(host="127.0.0.1", port=self.port, user="postgres", options=options)
 
     def drop(self):
-        self.sql(f"drop schema {self.schema} cascade")
+        self.sql(f"drop schema if exists {self.schema}, {self.schema}_qgate cascade")
 
 
 class Trino(Engine):
@@ -116,8 +131,13 @@ class Trino(Engine):
 
         return trino.dbapi.connect(catalog="iceberg", schema=self.schema, **self.login)
 
+    def sql(self, statement, *rows):
+        """Trino has no search path, so a gate's state tables get their schema here."""
+        return super().sql(_STATE_TABLE.sub(rf"{self.schema}_qgate.\g<0>", statement), *rows)
+
     def drop(self):
-        self.sql(f"drop schema {self.schema} cascade")
+        for schema in (self.schema, f"{self.schema}_qgate"):
+            self.sql(f"drop schema if exists {schema} cascade")
 
 
 ENGINES = {engine.name: engine for engine in (SQLite, DuckDB, Postgres, Trino)}

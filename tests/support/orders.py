@@ -17,6 +17,8 @@ def orders(consumer, create=True, **settings):
         "columns": {"qty": "integer", "version": {"type": "integer", "optional": True}},
         "rules": [ID_FORMAT, QTY_RANGE],
     }
+    if "key" in settings and settings["key"] is None:
+        defaults["repeats"] = "skip"
     chosen = {name: value for name, value in {**defaults, **settings}.items() if value is not None}
     consumer.gate("fct", "orders", **chosen)
 

@@ -113,16 +113,24 @@ def unclaim(
 @click.command()
 @click.argument("gate")
 @selection_options
+@click.option("--whole-key", is_flag=True, help="Keep out every later version of their keys too.")
 @operator_option
 @note_option
 @project_options
 def drop(
-    project: Project, as_json: bool, gate: str, selection: Selection, operator: str, note: str | None
+    project: Project,
+    as_json: bool,
+    gate: str,
+    selection: Selection,
+    whole_key: bool,
+    operator: str,
+    note: str | None,
 ) -> None:
-    """Close entries for good. Under retention, erase their rows now."""
+    """Keep rows out. Under retention, erase them now."""
     from dbt_qgate import entries
 
-    _finish(gate, entries.drop(project, gate, selection, operator=operator, note=note), "dropped", as_json)
+    decision = entries.drop(project, gate, selection, operator=operator, note=note, whole_key=whole_key)
+    _finish(gate, decision, "dropped", as_json)
 
 
 def _finish(gate: str, decision: Decision, done: str, as_json: bool) -> None:

@@ -66,6 +66,11 @@ def check(project: Project, as_json: bool, gate: str, file: Path | None, encodin
         print_table(["reason", "rows"], counts)
     for stop in found.stops:
         click.echo(f"Batch {cell(stop['batch'])} would stop: {stop['cause']}.".replace("  ", " "))
+    for rule, newly in found.changed_rules.items():
+        click.echo(
+            f"{rule} has changed: it would hold {newly['rows']:,} rows that are not held now, "
+            f"and {newly['facts']:,} facts break it."
+        )
     for hint in found.hints:
         click.echo(hint)
 
@@ -94,7 +99,7 @@ def accept(
 def reject(
     project: Project, as_json: bool, gate: str, batch: str | None, operator: str, note: str | None
 ) -> None:
-    """Leave a stopped batch out for good."""
+    """Keep a stopped batch's rows out."""
     from dbt_qgate import gates
 
     after = gates.reject(project, gate, batch, operator=operator, note=note)

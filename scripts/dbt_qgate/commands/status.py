@@ -55,7 +55,7 @@ def print_status(status: Status) -> None:
             f"  oldest: from run {status.oldest_run}, age {status.oldest_age} (the limit is {status.max_age})"
         )
     for stopped in status.stopped_batches:
-        click.echo(f"  stopped batch {cell(stopped.batch)}".rstrip() + f": {stopped.cause}")
+        click.echo(f"  stopped batch {cell(stopped.name)}".rstrip() + f": {stopped.cause}")
     for drift in status.drift:
         click.echo(f"  {cell(drift)}")
     if not status.calibrated:
@@ -75,7 +75,8 @@ def runs_command(project: Project, as_json: bool, gate: str) -> None:
     elif not records:
         click.echo(f"{gate} has not taken a batch yet.")
     else:
-        fates = FATES[::-1]
+        unused = {name for name in ("deletion", "deleted") if not any(getattr(r, name) for r in records)}
+        fates = [name for name in (*FATES[::-1], "deleted") if name not in unused]
         print_table(
             ["run", "batch", "state", "rows", *fates, "at"],
             (

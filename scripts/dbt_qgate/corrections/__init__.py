@@ -3,16 +3,21 @@
 from dbt_qgate.corrections.exporting import Exported, export, return_entries
 from dbt_qgate.corrections.posting import correct, reinsert, restore
 from dbt_qgate.corrections.results import OUTCOMES, Change, Reinsertion, RowOutcome
+from dbt_qgate.corrections.reversing import Evicted, Undone, evict, undo
 
 __all__ = [
     "OUTCOMES",
     "Change",
+    "Evicted",
     "Exported",
     "Reinsertion",
     "RowOutcome",
+    "Undone",
     "correct",
+    "evict",
     "export",
     "reinsert",
     "restore",
     "return_entries",
+    "undo",
 ]

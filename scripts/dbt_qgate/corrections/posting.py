@@ -55,7 +55,7 @@ def reinsert(
 ) -> Reinsertion:
     """Post a file of corrected rows, matched by entry_id or else by key. It can always be run again.
 
-    `amend` replaces corrections that a keyed gate posted before. `as_typed` says that no spreadsheet
+    `amend` replaces corrections that were posted before. `as_typed` says that no spreadsheet
     touched the file, so that a cell such as 7 for 007 is a correction. A dry run needs no operator.
     """
     path = Path(file).absolute()
@@ -120,8 +120,6 @@ def waivable_reasons(checks: Iterable[Mapping[str, Any]]) -> list[str]:
 
 def _open(session: Session, name: str, request: _Request) -> Gate:
     gate: Gate = session.call("open_for_posting", name, request.dry_run)
-    if request.amend and not gate["key"]:
-        raise InputError(f"{name} is a ledger, whose postings stand. Have upstream send a reversing line.")
     waivable = waivable_reasons(gate["checks"])
     for reason in request.waive:
         if reason in waivable or (reason == "duplicate_key" and gate["key"]):

@@ -16,6 +16,7 @@ CAUSES = {
     "returned": "its entry was returned upstream",
     "superseded": "a newer version of its key closed its entry",
     "released": "a run has loaded its row",
+    "withdrawn": "the source no longer has its row",
     "restored": "its entry was corrected already",
     "newer": "its key has a version that is newer, or not known to be older. Correct its order, or drop it",
     "overtaken": "a newer version of its key has arrived since it was posted",
@@ -30,7 +31,7 @@ CAUSES = {
     "broken_key": "its key is broken, so it cannot be corrected. Send it back with: qgate return",
     "changed_key": "its key was changed, and a correction keeps its key",
     "two_fixes": "another line corrects its entry differently. Keep one",
-    "other_fix": "another correction was posted for its entry. In a keyed gate, --amend replaces it",
+    "other_fix": "another correction was posted for its entry. --amend replaces it",
     "rivals": "another line gives a different row for its key. Keep one, which supersedes the others",
 }
 

@@ -69,14 +69,26 @@ def unclaim(
 
 
 def drop(
-    project: Project, gate: str, selection: Selection, *, operator: str, note: str | None = None
+    project: Project,
+    gate: str,
+    selection: Selection,
+    *,
+    operator: str,
+    note: str | None = None,
+    whole_key: bool = False,
 ) -> Decision:
-    """Close entries for good. Under retention, their raw rows are erased now, unless they are on hold."""
+    """Keep rows out and, with `whole_key`, every later version of their keys.
+
+    Under retention, their raw rows are erased now, unless they are on hold.
+    """
     from dbt_qgate.retention import erase_copies
 
     operator = person(operator)
     selection.require("drop")
     with project.session() as session:
         found = session.call("open_gate", gate)
-        counts = session.call("drop_entries", found, selection.relation(session, found), operator, note)
+        if whole_key and not found["key"]:
+            raise InputError(f"{gate} is a ledger, whose lines have no later versions. Leave out --whole-key.")
+        entries = selection.relation(session, found)
+        counts = session.call("drop_entries", found, entries, operator, note, whole_key)
         return Decision(**counts, problem=erase_copies(session, found) if counts.get("erased") else None)

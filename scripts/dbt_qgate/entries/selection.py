@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from dbt_qgate.state import Gate
     from dbt_qgate.warehouse import Session
 
-STATES = ("held", "in_review", "restored", "dropped", "returned", "superseded", "released")
+STATES = ("held", "in_review", "restored", "dropped", "returned", "superseded", "released", "withdrawn")
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from dbt_qgate.warehouse import Project, Row, Session
 
 _MOST_TRAILS = 1000
 # Events of one transaction share their time.
-_RANK = {"quarantined": -1, "erased": 1}
+_RANK = {"quarantined": -1, "undone": -1, "erased": 1}
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache, lru_cache
 from typing import Any
 
+import xxhash
+
 # Columns repeat their values, and remembering an answer costs a tenth of asking RE2.
 REMEMBERED_VALUES = 16384
 REMEMBERED_BYTES = 100
@@ -44,6 +46,7 @@ def register(connection: sqlite3.Connection) -> None:
     ]
     for function in functions:
         connection.create_function(f"qgate_{function.__name__}", -1, function, deterministic=True)
+    connection.create_function("qgate_hash", 1, xxhash.xxh32_intdigest, deterministic=True)
 
 
 @cache

@@ -38,7 +38,7 @@ def needs(status: Status) -> list[Need]:
         text = f"Run {status.last_run} failed or was interrupted. dbt's log has the cause."
         found.append(Need(gate, "failed", text, [f"qgate run {gate}"]))
     for stopped in status.stopped_batches:
-        name = "" if stopped.batch is None else f" {shlex.quote(stopped.batch)}"
+        name = "" if stopped.name is None else f" {shlex.quote(stopped.name)}"
         text = f"{'Batch' + name if name else 'A batch'} waits for a decision: {stopped.cause}."
         found.append(
             Need(gate, "stopped", text, [f"qgate {verb} {gate}{name}" for verb in ("accept", "reject")])

@@ -36,18 +36,22 @@
 #}
 {% macro match_corrections(gate, lines, request) %}
   {% set keys = qgate._entries_by_key(gate, lines, request) %}
-  {% set from_correction = "c.qgate_entry_id is not null" ~ ('' if request.amend else ' and r.qgate_entry_id is null') %}
+  {# A line starts from its row as the judging last saw it or, when it amends, from the posted correction. #}
+  {% set from_posting = "e.state = 'restored' and c.qgate_entry_id is not null"
+    ~ ('' if request.amend else ' and r.qgate_entry_id is null') %}
   {% set base = {} %}
   {% for column in gate.columns %}
-    {% do base.update({column.index: 'case when ' ~ from_correction ~ ' then c.' ~ column.quoted ~ ' else r.' ~ column.quoted ~ ' end'
-      if gate.has.corrections else 'r.' ~ column.quoted}) %}
+    {% set raw = 'r.' ~ column.quoted %}
+    {% do base.update({column.index: raw if not gate.has.patches else 'case when ' ~ from_posting ~ ' then c.' ~ column.quoted
+      ~ ' when e.is_open = 1 then ' ~ qgate.patched_cell(column, raw) ~ ' else ' ~ raw ~ ' end'}) %}
   {% endfor %}
   {% set sql %}
-    select s.line, e.entry_id, e.is_open, e.reasons as held_for, e.fingerprint as own_fingerprint, e.occurrence as own_occurrence,
-      e.row_key as own_key, e.broken as own_broken, e.ord as own_ord, e.seq as own_seq, e.row_index as own_index,
-      case when s.entry_id is null then 1 else 0 end as by_key,
-      {% if gate.has.corrections %} coalesce(c.qgate_revision, 0) {% else %} 0 {% endif %} as revision,
-      {% if gate.has.corrections %} c.qgate_fingerprint {% else %} {{ qgate.literal(none) }} {% endif %} as last_fingerprint,
+    select s.line, e.entry_id, e.is_open, e.overtaken, e.reasons as held_for, e.fingerprint as own_fingerprint,
+      e.basis as own_basis, e.occurrence as own_line, e.row_key as own_key, e.broken as own_broken, e.ord as own_ord,
+      e.seq as own_seq, case when s.entry_id is null then 1 else 0 end as by_key,
+      c.qgate_entry_id as patch_id, c.qgate_revision as patch_revision, c.qgate_posts_as as posted_as,
+      case when e.is_open = 1 then c.qgate_waived end as waived_before,
+      {{ 'coalesce(revised.revision, 0)' if gate.has.patches else 0 }} as revision,
       case
         when s.unreadable is not null then 'unreadable'
         {% if keys %} when k.line is not null and k.entry_id is null then 'several' {% endif %}
@@ -69,13 +73,14 @@
     {% if keys %} left join {{ keys }} k on k.line = s.line {% endif %}
     left join {{ gate.state.entries }} e on e.entry_id = {{ 'coalesce(s.entry_id, k.entry_id)' if keys else 's.entry_id' }}
     left join {{ qgate.visible_raw(gate) }}
-    {% if gate.has.corrections %}
+    left join {{ gate.state.corrections }} c
+      on c.qgate_entry_id = case when e.is_open = 1 then e.patch_id else e.entry_id end and c.qgate_is_live = 1
+    {% if gate.has.patches %}
     left join (select qgate_entry_id, max(qgate_revision) as revision from {{ gate.state.corrections }}
-               where qgate_revision > 1 group by qgate_entry_id) amended on amended.qgate_entry_id = e.entry_id
-    left join {{ gate.state.corrections }} c on c.qgate_entry_id = e.entry_id and c.qgate_revision = coalesce(amended.revision, 1)
+               group by qgate_entry_id) revised on revised.qgate_entry_id = e.entry_id
     {% endif %}
   {% endset %}
-  {{ return(qgate.work(gate, 'matched', sql)) }}
+  {{ return(qgate.work(gate, 'matched', sql, index='line')) }}
 {% endmacro %}
 
 {#
@@ -135,9 +140,10 @@
   {{ return(queries) }}
 {% endmacro %}
 
-{# The matched lines as raw rows for `judged_rows`. A malformed row stays one until a person fills in a cell. #}
-{% macro corrected_rows(gate, matched, overruled, request, carry) %}
-  {% set edited, of_content, of_key = {}, [], [] %}
+{# {lines, rows}: the matched lines with what bars them, and a query for the corrected rows of the others.
+   A malformed row stays one until a person fills in a cell. #}
+{% macro corrected_lines(gate, matched, overruled, request) %}
+  {% set edited, of_content, of_key, cells = {}, [], [], [] %}
   {% for column in request.columns %}
     {% set test = 'm.d' ~ column.index ~ ' = 1'
       ~ (' and not coalesce(' ~ qgate.has_reason('o.kept', column.index) ~ ', false)' if overruled else '') %}
@@ -145,18 +151,21 @@
     {% do of_content.append(test) if column in gate.content %}
     {% do of_key.append(test) if column.in_key %}
   {% endfor %}
-  (select m.{{ carry | join(', m.') }},
-     coalesce(m.barred, {{ 'o.refused' if overruled else 'null' }}
-       {%- if of_key %}, case when m.own_broken = 1 and ({{ of_key | join(' or ') }}) then 'broken_key' end{% endif %}) as barred,
-     {# `unique` looks within one seq: the lines that may post share it, once for each entry. #}
-     {% if gate.unique_rules %}
-     case when m.barred is null {% if not request.amend %} and m.is_open = 1 {% endif %}
-       and row_number() over (partition by m.entry_id order by m.line) = 1 then 0 else m.line end
-     {% else %} 0 {% endif %} as seq
-     {%- for column in gate.columns %},
-     {% if column.index in edited %} case when {{ edited[column.index] }} then m.c{{ column.index }} else m.b{{ column.index }} end
-     {%- elif column.name == '_malformed' and of_content %} case when not ({{ of_content | join(' or ') }}) then m.b{{ column.index }} end
-     {%- else %} m.b{{ column.index }}{% endif %} as r{{ column.index }}
-     {%- endfor %}
-   from {{ matched }} m {% if overruled %} left join {{ overruled }} o on o.line = m.line {% endif %})
+  {% for column in gate.columns %}
+    {% set base = 'm.b' ~ column.index %}
+    {% do cells.append(
+      'case when ' ~ edited[column.index] ~ ' then m.c' ~ column.index ~ ' else ' ~ base ~ ' end' if column.index in edited
+      else 'case when not (' ~ of_content | join(' or ') ~ ') then ' ~ base ~ ' end' if column.name == '_malformed' and of_content
+      else base) %}
+  {% endfor %}
+  {% set barred = 'coalesce(m.barred, ' ~ ('o.refused' if overruled else 'null') ~ ('' if not of_key
+    else ', case when m.own_broken = 1 and (' ~ of_key | join(' or ') ~ ") then 'broken_key' end") ~ ')' %}
+  {% set lines = matched ~ ' m' ~ (' left join ' ~ overruled ~ ' o on o.line = m.line' if overruled else '') %}
+  {% set values = {
+    'origin': "'decision'", 'seq': 'm.own_seq', 'kept_ord': 'm.own_ord', 'own_entry': 'm.entry_id',
+    'came_as': 'm.own_fingerprint', 'came_basis': 'm.own_basis', 'came_id': qgate.as_text('m.line'), 'known_line': 'm.own_line',
+    'patch_id': 'm.entry_id', 'waivers': qgate.literal(request.waive | join(',')) ~ " || coalesce(',' || m.waived_before, '')"} %}
+  {% set names = 'line entry_id is_open overtaken by_key own_key own_broken own_ord own_seq posted_as revision'.split() %}
+  {{ return({'lines': '(select m.' ~ names | join(', m.') ~ ', ' ~ barred ~ ' as barred from ' ~ lines ~ ')',
+             'rows': qgate.raw_rows(cells, values, lines ~ ' where ' ~ barred ~ ' is null')}) }}
 {% endmacro %}

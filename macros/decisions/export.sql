@@ -1,14 +1,14 @@
-{# A raw value as a sheet shows it. #}
-{% macro raw_text(expr) %}
-  {% set sql = qgate.dialect() %}
-  {{ return(qgate._text(sql.raw_type, expr, sql)) }}
-{% endmacro %}
-
-{# Entries in the order in which they came, with their raw rows as text, `c<index>`: NULL where a row may not be shown. #}
+{# Entries in the order in which they came, with their raw rows as text, `c<index>`: NULL where a row may not be shown.
+   An open entry whose row has a patch already shows the patched row, which is what failed. #}
 {% macro exported_rows(gate, entries) %}
-  select e.entry_id, e.reasons{% for column in gate.columns %}, {{ qgate.raw_text('r.' ~ column.quoted) }} as c{{ column.index }}{% endfor %}
+  select e.entry_id, e.reasons
+    {%- for column in gate.columns %}{% set raw = 'r.' ~ column.quoted %},
+    {{ qgate.raw_text(qgate.patched_cell(column, raw) if gate.has.patches else raw) }} as c{{ column.index }}
+    {%- endfor %}
   from {{ entries }} p join {{ gate.state.entries }} e on e.entry_id = p.entry_id
   left join {{ qgate.visible_raw(gate) }}
+  left join {{ gate.state.corrections }} c
+    on c.qgate_entry_id = e.patch_id and c.qgate_is_live = 1 and e.is_open = 1 and r.qgate_entry_id is not null
   order by e.seq, e.row_index, e.row_key, e.entry_id
 {% endmacro %}
 

@@ -1,0 +1,19 @@
+{# What a person can decide about: a row for each batch of each stop that waits, or that `accept` can still take. #}
+{% macro decidable_batches(gate) %}
+  select * from {{ qgate.latest_batches(gate) }} b
+  where state in ('stopped', 'accepted') or state = 'rejected' and first_take is null and batched_by is not null
+  order by seq
+{% endmacro %}
+
+{# Records `accepted` or `rejected` for the batches of a stop, and commits. The next run acts on it. #}
+{% macro decide_stop(gate, stop, decision, operator, note) %}
+  {% set values = {
+    'take': gate.last_take ~ ' + row_number() over (order by seq)', 'state': qgate.literal(decision), 'usual': 0,
+    'operator': qgate.literal(operator), 'note': qgate.literal(note), 'recorded_at': gate.now} %}
+  {% for name in 'run seq stop batched_by batch batch_value digest cause source_rows row_count since first_take'.split() %}
+    {% do values.update({name: name}) %}
+  {% endfor %}
+  {% set records = qgate.work(gate, 'records', 'select * from (' ~ qgate.decidable_batches(gate) ~ ') b where stop = ' ~ stop | int) %}
+  {% do qgate.apply(gate, [qgate.insert_from(gate.state.batches, values, records)]) %}
+  {% do qgate.commit(gate) %}
+{% endmacro %}

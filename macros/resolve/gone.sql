@@ -1,0 +1,83 @@
+{# What the model no longer selects. #}
+
+{# Whether only the source's present rows count, and what it lacks is removed. #}
+{% macro is_the_truth(gate, feed) %}
+  {{ return(gate.when_gone == 'delete' and feed.whole) }}
+{% endmacro %}
+
+{% macro selected_keys(gate, model) %}
+  {{ return('select ' ~ qgate.key_text(gate, qgate.model_key(gate, 'i')) ~ ' as row_key from ' ~ model ~ ' i') }}
+{% endmacro %}
+
+{# A subquery for the patches whose facts stay though the source lacks their rows, or none. A rebuild keeps them all,
+   unless the source is the truth. A row that qgate itself erased from a landed table is never gone. #}
+{% macro outlasting_patches(gate, feed) %}
+  {% set live = 'select qgate_entry_id from ' ~ gate.state.corrections ~ ' c where qgate_is_live = 1' %}
+  {% if not (gate.has.patches and feed.whole) %}
+    {{ return(none) }}
+  {% elif feed.rebuilds and gate.when_gone != 'delete' %}
+    {{ return('(' ~ live ~ ')') }}
+  {% endif %}
+  {{ return('(' ~ live ~ ' and qgate_is_unlanded = 1)' if gate.retention else none) }}
+{% endmacro %}
+
+
+{# {facts, count, entries}: work tables of the gone facts, and of the entries whose rows are gone. Either may be none. #}
+{% macro find_gone(gate, plan) %}
+  {% set feed = plan.feed %}
+  {% set reread = plan.batches | selectattr('first_take') | selectattr('is_pending') | map(attribute='seq') | list %}
+  {# A parked line may be the edit of a posted one, which must not go before a person has decided. #}
+  {% set is_unsure = not gate.key and (feed.stops or feed.awaits_decision) and not feed.rebuilds %}
+  {% set whole = feed.whole and not is_unsure %}
+  {% set gone = {'facts': none, 'count': 0, 'entries': none} %}
+
+  {% if gate.facts and not feed.rebuilds and (whole and gate.when_gone != 'keep' or not gate.key and (whole or reread)) %}
+    {% set facts = qgate.work(gate, 'gone', qgate.gone_facts(gate, feed) if gate.key
+      else qgate._gone_lines(gate, plan, none if whole else reread)) %}
+    {% do gone.update(facts=facts, count=qgate.count_rows(facts)) %}
+  {% endif %}
+
+  {% set is_truth = whole and gate.when_gone == 'delete' %}
+  {% if gate.has.entries and (is_truth or not gate.key and (whole or reread)) %}
+    {% set sql %}
+      select entry_id, {{ 'is_open' if is_truth else '0' }} as is_withdrawn from {{ gate.state.entries }} e
+      where entry_id is not null and (is_open = 1 or overtaken = 0 and state in ('dropped', 'returned', 'restored'))
+        {% if not is_truth %} and is_open = 1 and overtaken = 0 {% endif %}
+        {% if not whole %} and seq in ({{ reread | join(', ') }}) {% endif %}
+        {% if plan.fates %} and not {{ qgate.is_among('entry_id', 'select entry_id from ' ~ plan.fates ~ ' f') }} {% endif %}
+        {% if feed.parked and gate.key %}
+          and not {{ qgate.is_among('row_key', 'select qgate_key from ' ~ feed.parked ~ ' k') }}
+        {% endif %}
+    {% endset %}
+    {% do gone.update(entries=qgate.work_unless_empty(gate, 'withdrawn', sql, 'entry_id')) %}
+  {% endif %}
+  {{ return(gone) }}
+{% endmacro %}
+
+{% macro gone_facts(gate, feed) %}
+  {% set key, outlasting = qgate.key_of_fact(gate, 'f'), qgate.outlasting_patches(gate, feed) %}
+  select {{ key }} as row_key, 1 as occurrence
+    {%- for column in gate.key_columns %}, f.{{ column.quoted }} as v{{ column.index }}{% endfor %}
+  from {{ gate.facts }} f
+  where {{ 'not ' ~ qgate.is_among(key, qgate.selected_keys(gate, feed.model)) }}
+  {%- if outlasting %}
+    and not {{ qgate.is_among(key, 'select row_key from ' ~ gate.state.marks ~ ' m where patch_id in ' ~ outlasting) }}
+  {%- endif %}
+{% endmacro %}
+
+{# The short cut takes only lines that come once, so their number is 1. #}
+{% macro _gone_lines(gate, plan, of_batches) %}
+  {% set outlasting, seen = qgate.outlasting_patches(gate, dict(plan.feed, whole=true)), [] %}
+  {% do seen.append("select qgate_key || ':1' as row_key from " ~ plan.sorted.lines ~ ' i') if plan.sorted.lines %}
+  {% do seen.append('select identity as row_key from ' ~ plan.fates ~ " f where origin = 'source'") if plan.fates %}
+  select fingerprint as row_key, occurrence, seq from {{ gate.state.postings }} p
+  where {{ 'not ' ~ qgate.is_among("fingerprint || ':' || " ~ qgate.as_text('occurrence'), seen | join(' union all '))
+           if seen else '1 = 1' }}
+    {% if of_batches %} and seq in ({{ of_batches | join(', ') }}) {% endif %}
+    {% if outlasting %} and not coalesce(patch_id in {{ outlasting }}, false) {% endif %}
+{% endmacro %}
+
+{# How many facts a plan deletes. Gone facts go only where the plan says so. #}
+{% macro deleted_facts(plan) %}
+  {{ return(plan.totals.removals + (plan.gone.count if plan.deletes_gone else 0)) }}
+{% endmacro %}
