@@ -177,6 +177,13 @@
   where t.name = {{ qgate.literal(table.name) }} collate nocase and t.type = 'table' and t.rootpage > 0
 {% endmacro %}
 
+{# A view's column may hold values of any type, which a copy would convert to the column's. The plus sign stops that. #}
+{% macro sqlite__qgate_model_columns(gate, alias, to_store) %}
+  {%- for column in gate.columns %}{{ '+' if to_store }}{{ alias }}.{{ column.quoted }} as {{ column.quoted }}
+    {{- ', ' if not loop.last }}
+  {%- endfor %}
+{%- endmacro %}
+
 {# %Q would print only 15 digits of a real. #}
 {% macro sqlite__qgate_digest(columns, alias) %}
   {% set texts = [] %}

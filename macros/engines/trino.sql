@@ -179,7 +179,7 @@
   {{ return(columns) }}
 {% endmacro %}
 
-{% macro trino__qgate_model_columns(gate, alias) %}
+{% macro trino__qgate_model_columns(gate, alias, to_store) %}
   {%- for column in gate.columns %}cast({{ alias }}.{{ column.quoted }} as {{ column.source_type }}) as {{ column.quoted }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 

@@ -50,7 +50,7 @@
     left join {{ qgate.fitting_patches(gate, unpatched) }} fitting on fitting.id = u.rowid
     left join {{ gate.state.corrections }} c on c.qgate_entry_id = fitting.patch_id and c.qgate_is_live = 1
   {% endset %}
-  {{ return(qgate.raw_rows(cells, dict(values, **qgate.values_of_patch()), rows)) }}
+  {{ return(qgate.raw_rows(cells, dict(values, known_occurrence='c.qgate_occurrence', **qgate.values_of_patch()), rows)) }}
 {% endmacro %}
 
 {# Each row's `id`, with the `patch_id` of the latest patch that fits it. #}

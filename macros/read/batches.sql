@@ -33,7 +33,7 @@
 {% endmacro %}
 
 {% macro copy_of_model(gate, model, batches=none) %}
-  {{ return(qgate.work(gate, 'input', 'select ' ~ qgate.model_columns(gate, 'm') ~ ' from ' ~ model ~ ' m'
+  {{ return(qgate.work(gate, 'input', 'select ' ~ qgate.model_columns(gate, 'm', to_store=true) ~ ' from ' ~ model ~ ' m'
     ~ (' where ' ~ qgate._in_batches(gate, batches) if batches else ''))) }}
 {% endmacro %}
 

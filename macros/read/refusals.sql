@@ -28,7 +28,7 @@
 
 {% macro _refuse_to_post_again(gate, sql, plan) %}
   {% set gaining = plan.batches | selectattr('counts.loaded') | map(attribute='seq') | list %}
-  {% set other_ways = ' If the table should follow the source, set `when_gone: delete`. Or build it anew, but '
+  {% set other_ways = ' If the table should follow the source, set `when_gone: delete`. Or build it anew; '
     ~ qgate.what_a_refresh_loses(gate, sql, gate.facts) if gaining %}
   {% if gate.batch_column %}
     {% for row in qgate.rows_of('select seq, count(*) as total from ' ~ plan.gone.facts ~ ' g group by seq') if row.seq in gaining %}
@@ -144,6 +144,5 @@
     {% endset %}
     {% set lost = qgate.rows_of(lines)[0].total | int %}
   {% endif %}
-  {{ return('the source no longer has {:,} of its facts{}: dbt run --full-refresh --select {}'.format(
-    lost, ', which that would lose' if lost else '', gate.name)) }}
+  {{ return('that loses the {:,} facts that the source no longer has: dbt run --full-refresh --select {}'.format(lost, gate.name)) }}
 {% endmacro %}

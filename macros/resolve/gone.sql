@@ -56,10 +56,16 @@
 
 {% macro gone_facts(gate, feed) %}
   {% set key, outlasting = qgate.key_of_fact(gate, 'f'), qgate.outlasting_patches(gate, feed) %}
+  {% set parts = [] %}
+  {% for _ in gate.key_columns %}{% do parts.append('s.part_' ~ loop.index) %}{% endfor %}
   select {{ key }} as row_key, 1 as occurrence
     {%- for column in gate.key_columns %}, f.{{ column.quoted }} as v{{ column.index }}{% endfor %}
   from {{ gate.facts }} f
-  where {{ 'not ' ~ qgate.is_among(key, qgate.selected_keys(gate, feed.model)) }}
+  left join (
+    select 1 as is_selected{% for value in qgate.model_key(gate, 'i') %}, {{ value }} as part_{{ loop.index }}{% endfor %}
+    from {{ feed.model }} i {{ qgate.dialect().evaluate_once }}
+  ) s on {{ qgate.fact_has_key(gate, 'f', parts) }}
+  where s.is_selected is null
   {%- if outlasting %}
     and not {{ qgate.is_among(key, 'select row_key from ' ~ gate.state.marks ~ ' m where patch_id in ' ~ outlasting) }}
   {%- endif %}

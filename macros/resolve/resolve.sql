@@ -104,7 +104,7 @@
         when is_held and stays_on_top and not wins then 'seen_again'
         when is_dropped or (is_returned or is_erased) and all_reasons is not null then 'decided'
         when in_facts and fact_stays then case when patch_id is null then 'unchanged' else 'decided' end
-        else 'outdated'
+        else {{ "'outdated'" if gate.key else "case when has_fact_after then 'unchanged' else 'seen_again' end" }}
       end as fate,
       {# What the stop counts, and parks. #}
       case

@@ -54,21 +54,13 @@
 
 
 {# A ledger's line is known by its number among the identical lines of its batch: by `line` as it came, and by
-   `occurrence` as it is posted. A corrected line comes after those that had that content all along. #}
+   `occurrence` as it is posted, which a correction may have changed. #}
 {% macro _numbered_rows(gate, rows) %}
-  {% if gate.key %}
-    {{ return('(select 1 as line, 1 as occurrence, r.* from ' ~ rows ~ ' r)') }}
-  {% endif %}
-  {% set alike = 'partition by content, seq, origin' %}
-  {% set corrected = 'patch_id is not null and content <> fingerprint' %}
-  {% set number = 'row_number() over (' ~ alike ~ ', case when ' ~ corrected ~ ' then 1 else 0 end'
-    ~ ' order by row_index, id)' %}
-  {% set after = 'coalesce(max(case when not (' ~ corrected ~ ') then known_line end) over (' ~ alike ~ '), 0)' %}
-  (select id, own_entry, coalesce(known_line, {{ number }}) as line,
-     coalesce(known_occurrence,
-       {%- if gate.has.patches %} case when {{ corrected }} then {{ after }} + {{ number }} end,{% endif %}
-       known_line, {{ number }}) as occurrence,
-     origin, seq, ord, row_index, fingerprint, content, reasons, warnings, patch_id, choice, gives_way, deletes
+  {% set line = '1' if gate.key
+    else 'coalesce(known_line, row_number() over (partition by content, seq, origin order by row_index, id))' %}
+  (select {{ line }} as line, {{ '1' if gate.key else 'coalesce(known_occurrence, ' ~ line ~ ')' }} as occurrence,
+     {{ 'r.*' if gate.key else 'id, own_entry, origin, seq, ord, row_index, fingerprint, content, reasons, warnings,'
+        ~ ' patch_id, choice, gives_way, deletes' }}
    from {{ rows }} r)
 {% endmacro %}
 

@@ -170,7 +170,7 @@
     {% set table = facts if facts != shape.table or not change.added else qgate.reshaped_facts(gate, shape, facts ~ ' f') %}
     {% set shared = qgate.count_rows('(select 1 as one from ' ~ table ~ ' f group by ' ~ qgate.key_of_fact(gate, 'f')
       ~ ' having count(*) > 1) k') %}
-    {% do problems.append(['{:,} keys have several rows in the fact table'.format(shared),
+    {% do problems.append(['the fact table has several rows for {:,} of its keys'.format(shared),
       'Put `key` right, delete the extra rows, or build the table anew']) if shared %}
   {% endif %}
   {% for cause, step in problems %}

@@ -65,8 +65,10 @@
 {% macro default__qgate_at_snapshot(table) %}{{ return(table) }}{% endmacro %}
 
 {# The model's columns, in the types that `describe` gave. #}
-{% macro model_columns(gate, alias) %}{{ return(adapter.dispatch('qgate_model_columns', 'qgate')(gate, alias)) }}{% endmacro %}
-{% macro default__qgate_model_columns(gate, alias) %}{{ return(alias ~ '.*') }}{% endmacro %}
+{% macro model_columns(gate, alias, to_store=false) %}
+  {{ return(adapter.dispatch('qgate_model_columns', 'qgate')(gate, alias, to_store)) }}
+{% endmacro %}
+{% macro default__qgate_model_columns(gate, alias, to_store) %}{{ return(alias ~ '.*') }}{% endmacro %}
 
 {# A query's columns: [{name, data_type}]. #}
 {% macro describe(sql) %}{{ return(adapter.dispatch('qgate_describe', 'qgate')(sql)) }}{% endmacro %}

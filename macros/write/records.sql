@@ -33,7 +33,7 @@
 
 {% macro _state_of(gate, batch, has_written) %}
   {% set is_resized = batch.source_rows != batch.previous.get('source_rows') %}
-  {% if has_written or batch.waits_in or batch.new and batch.is_changed %}
+  {% if has_written or batch.waits_in or (batch.trial or batch).new and batch.is_changed %}
     {{ return('succeeded') }}
   {% elif batch.previous.state == 'rejected' and not (batch.rows and is_resized) %}
     {{ return('rejected') }}
@@ -85,7 +85,7 @@
 {# Entries age by one in such a run. With `batch` a retry brings nothing, and so ages nothing. #}
 {% macro brings_rows(gate, plan) %}
   {% for batch in plan.batches + plan.feed.stops | map(attribute='batches') | sum(start=[]) if batch.is_changed %}
-    {% if batch.source_rows > batch.previous.get('source_rows', -1) or batch.new and not batch.waits_in %}
+    {% if batch.source_rows > batch.previous.get('source_rows', -1) or (batch.trial or batch).new and not batch.waits_in %}
       {{ return(true) }}
     {% endif %}
   {% endfor %}

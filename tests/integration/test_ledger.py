@@ -25,15 +25,15 @@ def test_known_rows_are_recognised_after_the_fingerprinted_columns_change(consum
     orders(consumer, key=None, columns={"qty": "integer"}, rules=[])
     deliver(consumer, "d1", "A 1 7", "B x 7")
     consumer.run()
-    consumer.gate(
-        "fct", "orders", "*, 'EUR' as currency", batch="day", columns={"qty": "integer", "version": "integer"}
-    )
+    settings = {"batch": "day", "repeats": "skip"}
+    columns = {"qty": "integer", "version": "integer"}
+    consumer.gate("fct", "orders", "*, 'EUR' as currency", columns=columns, **settings)
     deliver(consumer, "d2", "A 1 7", "B x 7", "C 1 7")
     consumer.run()
     assert fates(consumer)[-1] == ("d2", "succeeded", {"unchanged": 1, "seen_again": 1, "loaded": 1})
-    assert consumer.rows("fct", "id, version, currency") == [("A", 7, None), ("C", 7, "EUR")]
+    assert consumer.rows("fct", "id, version, currency") == [("A", 7, "EUR"), ("C", 7, "EUR")]
 
-    consumer.gate("fct", "orders", "day, id, qty", batch="day", columns={"qty": "integer"})
+    consumer.gate("fct", "orders", "day, id, qty", columns={"qty": "integer"}, **settings)
     assert "--full-refresh" in consumer.run(ok=False)
     consumer.run("--full-refresh")
     assert (facts(consumer), entries(consumer)) == (["A 1", "C 1"], ["B x qty_type"])

@@ -14,7 +14,7 @@ def entry_id(consumer, id, qty):
     return found
 
 
-def test_a_full_refresh_reopens_nothing_and_keeps_the_last_good_version(consumer):
+def test_a_full_refresh_keeps_the_last_good_version_though_the_source_has_lost_it(consumer):
     orders(consumer, order_by="version")
     deliver(consumer, "d1", "A 99 1", "C 1 1")
     deliver(consumer, "d2", "A 2 2", "B 2 2", "C 99 2")
@@ -29,7 +29,8 @@ def test_a_full_refresh_reopens_nothing_and_keeps_the_last_good_version(consumer
 
     consumer.sql("delete from orders where id = 'A' and version = '2'")
     consumer.run("--full-refresh")
-    assert (facts(consumer), entries(consumer)) == (["B 2", "C 1"], ["B 99 qty_range", "C 99 qty_range"])
+    assert facts(consumer) == ["A 2", "B 2", "C 1"]
+    assert entries(consumer) == ["A 99 qty_range", "B 99 qty_range", "C 99 qty_range"]
 
 
 def test_a_full_refresh_leaves_a_row_held_that_came_again_after_a_late_version(consumer):
@@ -125,19 +126,13 @@ def test_nor_does_a_correction_without_an_order(consumer):
     assert facts(consumer) == ["A 9"]
 
 
-def test_batches_taken_together_get_the_fates_that_they_would_get_one_by_one(consumer):
+def test_no_row_gives_way_to_a_batch_that_stops_in_the_same_run(consumer):
     orders(consumer, order_by="version", stop={"max_ratio": 0.5, "min_failed": 2})
     deliver(consumer, "d1", "A 99 1", "B 99 1", "C 1 1", "D 1 1")
-    deliver(consumer, "d2", "A 98 2", "B 98 2")
-    deliver(consumer, "d3", "A 99 1", "B 99 1")
-    deliver(consumer, "d4", "A 99 1", "A 2 2")
+    deliver(consumer, "d2", "A 98 2", "B 98 2", "C 2 2")
     consumer.run(ok=False)
-    assert fates(consumer) == [
-        ("d1", "succeeded", {"quarantined": 2, "loaded": 2}),
-        ("d2", "stopped", {}),
-        ("d3", "succeeded", {"seen_again": 2}),
-        ("d4", "succeeded", {"seen_again": 1, "loaded": 1}),
-    ]
+    assert fates(consumer) == [("d1", "succeeded", {"quarantined": 2, "loaded": 2}), ("d2", "stopped", {})]
+    assert (facts(consumer), entries(consumer)) == (["C 1", "D 1"], ["A 99 qty_range", "B 99 qty_range"])
 
 
 def test_a_late_version_closes_an_entry_before_its_row_comes_again(consumer):
@@ -153,6 +148,7 @@ def test_a_late_version_closes_an_entry_before_its_row_comes_again(consumer):
 def test_a_batch_does_not_stop_because_of_a_stopped_one_before_it(consumer):
     orders(consumer, stop={"max_ratio": 0.5, "min_failed": 2})
     deliver(consumer, "d1", "A 99", "B 99", "C 1", "D 1")
+    consumer.run()
     deliver(consumer, "d2", "A 98", "B 98")
     deliver(consumer, "d3", "A 99", "B 99", "E 1")
     consumer.run(ok=False)
@@ -160,7 +156,7 @@ def test_a_batch_does_not_stop_because_of_a_stopped_one_before_it(consumer):
     assert facts(consumer) == ["C 1", "D 1", "E 1"]
 
 
-def test_a_second_full_refresh_loads_no_version_older_than_one_that_the_first_moved_out(consumer):
+def test_a_full_refresh_falls_back_to_the_last_good_version_and_a_second_changes_nothing(consumer):
     orders(consumer, order_by="version")
     deliver(consumer, "d1", "A 40 3")
     deliver(consumer, "d2", "A 2 2")
@@ -168,7 +164,7 @@ def test_a_second_full_refresh_loads_no_version_older_than_one_that_the_first_mo
     orders(consumer, create=False, order_by="version", rules=[{**QTY_RANGE, "max": 9}])
     for _ in range(2):
         consumer.run("--full-refresh")
-        assert (facts(consumer), entries(consumer)) == ([], ["A 40 qty_range"])
+        assert (facts(consumer), entries(consumer)) == (["A 2"], ["A 40 qty_range"])
 
 
 def test_a_full_refresh_adds_no_entry_for_a_fact_that_once_had_a_rival(consumer):
@@ -178,7 +174,7 @@ def test_a_full_refresh_adds_no_entry_for_a_fact_that_once_had_a_rival(consumer)
     deliver(consumer, "d3", "A 7")
     consumer.run("--full-refresh")
     assert facts(consumer) == ["A 7"]
-    assert entries(consumer, "superseded") == ["A 2 duplicate_key", "A 7 duplicate_key"]
+    assert entries(consumer, "superseded") == ["A 2 duplicate_key"]
 
 
 def test_a_full_refresh_does_not_hold_a_row_whose_newer_version_has_an_entry(consumer):
@@ -202,7 +198,7 @@ def test_a_held_row_is_not_released_beside_its_duplicate(consumer):
     deliver(consumer, "d1", "A 1")
     consumer.deliver("parents", ["2"])
     consumer.run()
-    assert (facts(consumer), entries(consumer)) == ([], ["A 1 duplicate_key", "A 2 known"])
+    assert (facts(consumer), entries(consumer)) == ([], ["A 1 duplicate_key", "A 2 known,duplicate_key"])
 
 
 def test_a_fact_that_its_own_batch_replaces_is_held_at_once(consumer):

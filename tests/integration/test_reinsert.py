@@ -166,8 +166,8 @@ def test_restore_with_a_waiver_or_after_a_rule_proves_wrong_and_return(consumer)
     orders(consumer, create=False, stop=LENIENT, rules=[QTY_RANGE, small])
     deliver(consumer, "d3", "e 3")
     consumer.run()
-    report = consumer.json("restore", "fct", "--would-pass", *WHO, status=1)
-    assert counts(report) == {"posted": 2, "skipped_stale": 2}
+    assert entries(consumer, "superseded") == ["d 1 id_format", "e 1 id_format"]
+    assert counts(consumer.json("restore", "fct", "--would-pass", *WHO)) == {"posted": 2}
     for args in ([], ["--full-refresh"]):
         consumer.run(*args)
         assert facts(consumer) == ["A 99", "d 2", "e 3", "f 1"]

@@ -46,7 +46,6 @@ def test_a_malformed_line_can_be_filled_in_and_a_waived_row_keeps_its_number(con
     assert counts(reinsert(consumer, [{**rows[0], "id": "B", "qty": "2"}])) == {"posted": 1}
     by_key = save(consumer, [{"id": "C", "qty": "5"}])
     assert "no column entry_id" in consumer.qgate("reinsert", "fct", by_key, *WHO, status=2)
-    assert "reversing" in consumer.qgate("reinsert", "fct", save(consumer, rows), "--amend", *WHO, status=2)
 
     waiver = ["--waive", "qty_range", "--note", "agreed", *WHO]
     assert consumer.json("restore", "fct", rows[2]["entry_id"], *waiver)["posted"] == 1

@@ -52,16 +52,26 @@ def test_a_rejected_batch_stays_out_and_the_same_bad_rows_stop_again(consumer):
     assert "d1, d2" in consumer.qgate("reject", "fct", *REVIEWER, status=2)
     consumer.qgate("reject", "fct", "d1", *REVIEWER)
     consumer.sql("update orders set qty = '9' where day = 'd2' and id = 'B'")
-    deliver(consumer, "d1", "D 1")
     for args in ([], ["--full-refresh"]):
         consumer.run(*args)
         assert facts(consumer) == ["A 1", "B 9", "C 1"]
     assert status(consumer)["data_state"] == "clean"
 
-    consumer.sql("update orders set qty = '2' where day = 'd1'")
-    assert "has changed, and stays out; to take it: qgate accept fct d1" in consumer.run()
+    deliver(consumer, "d1", "D 1")
+    for args in ([], ["--full-refresh"]):
+        consumer.run(*args)
+        assert (facts(consumer), entries(consumer)) == (["A 1", "B 9", "C 1", "D 1"], [])
+
+
+def test_a_rejected_batch_can_still_be_accepted_by_name(consumer):
+    orders(consumer, stop=LIMIT)
+    deliver(consumer, "d1", "A 1", "B 99")
+    consumer.run(ok=False)
+    consumer.qgate("reject", "fct", *REVIEWER)
+    assert "no stopped batch" in consumer.qgate("accept", "fct", *REVIEWER, status=1)
     consumer.qgate("accept", "fct", "d1", *REVIEWER)
-    assert facts(consumer) == ["A 1", "B 9", "C 1", "D 2"]
+    assert (facts(consumer), entries(consumer)) == (["A 1"], ["B 99 qty_range"])
+    assert consumer.rows("fct__qgate_parked") == []
 
 
 @pytest.mark.parametrize("key", [["id"], None])

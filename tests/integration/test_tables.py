@@ -9,7 +9,7 @@ from support.orders import ID_FORMAT, deliver, entries, facts, fates, orders, st
 
 @pytest.mark.parametrize("key", [["id"], None])
 def test_an_existing_table_is_taken_over_and_converted(consumer, key):
-    orders(consumer, key=key)
+    orders(consumer, key=key, when_gone="keep")
     deliver(consumer, "d0", "A 1", "Old 7")
     consumer.sql("create table fct as select * from orders")
     consumer.sql("delete from orders")

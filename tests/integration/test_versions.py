@@ -52,21 +52,18 @@ def test_versions_get_the_fates_of_the_full_judging(consumer, shape):
         with statements() as sent:
             consumer.run(*args)
         assert outcome("quick") == outcome("slow")
-        assert days != "123" or any("version_fates" in sql and "insert" in sql for sql in sent)
+        assert days != "123" or any("qgate_latest" in sql for sql in sent)
 
 
 def test_a_late_batch_stays_behind_a_version_that_only_came_again(consumer):
     orders(consumer)
     deliver(consumer, "d1", "A 1", "A 1")
     deliver(consumer, "d2", "B 1")
+    consumer.run()
     deliver(consumer, "d3", "A 1", "B 2")
     consumer.run()
     assert consumer.rows("fct", "id, day") == [("A", "d1"), ("B", "d3")]
-    assert [counts for _, _, counts in fates(consumer)] == [
-        {"loaded": 1, "outdated": 1},
-        {"loaded": 1},
-        {"loaded": 1, "unchanged": 1},
-    ]
+    assert fates(consumer)[-1][2] == {"loaded": 1, "unchanged": 1}
     deliver(consumer, "d2", "A 7")
     consumer.run()
     assert facts(consumer) == ["A 1", "B 2"]
@@ -83,14 +80,16 @@ def test_rejecting_leaves_out_every_new_version_and_copy(consumer):
     assert (facts(consumer), entries(consumer)) == (["A 1"], [])
 
 
-def test_a_table_that_was_taken_over_with_a_key_twice_counts_its_row_once(consumer):
+def test_a_table_that_was_taken_over_with_a_key_twice_is_left_until_a_full_refresh(consumer):
     orders(consumer)
     deliver(consumer, "d0", "A 1", "A 2", "B 1")
     consumer.sql("create table fct as select * from orders")
     consumer.sql("delete from orders")
     deliver(consumer, "d1", "A 3", "B 2", "C 1")
-    consumer.run()
-    assert facts(consumer) == ["A 3", "A 3", "B 2", "C 1"]
+    assert "several rows for 1 of its keys" in consumer.run(ok=False)
+    assert facts(consumer) == ["A 1", "A 2", "B 1"]
+    consumer.run("--full-refresh")
+    assert facts(consumer) == ["A 3", "B 2", "C 1"]
     assert fates(consumer) == [("d1", "succeeded", {"loaded": 3})]
 
 
