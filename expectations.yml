@@ -1,9 +1,12 @@
 # yaml-language-server: $schema=expectations.schema.json
 # The gates of the examples. They run only when this repository is the root project.
 gates:
+  # Daily files: a landed file is never edited, and its facts outlive it.
   fct_orders:
     key: [order_id]
     order_by: updated_at
+    when_gone: keep
+    recheck: 0
     keep: [shop]
     columns:
       qty: integer
@@ -23,6 +26,8 @@ gates:
 
   # A ledger: cost lines have no key, and two identical lines are two costs.
   fct_costs:
+    when_gone: keep
+    recheck: 0
     timezone: America/Los_Angeles
     stamp: loaded_at
     keep: [vendor]
@@ -32,3 +37,12 @@ gates:
     rules:
       - {name: cost_code_format, description: A cost code has four digits., column: cost_code, type: regex, pattern: '^[0-9]{4}$'}
       - {name: amount_positive, description: A cost is above zero., column: amount, type: range, above: 0}
+
+  # A synced table: the source is the truth, so a product that leaves it leaves the facts.
+  dim_products:
+    key: [sku]
+    when_gone: delete
+    columns:
+      price: decimal(10,2)
+    rules:
+      - {name: price_positive, description: A price is above zero., column: price, type: range, above: 0}

@@ -1,4 +1,7 @@
-"""Takes a week of drops through dbt, fixes what was held, and shows the tables. Run it with `make demo`."""
+"""Takes a week of drops through dbt, fixes what was held, and follows a table that changes in place.
+
+Run it with `make demo`.
+"""
 
 import csv
 import os
@@ -38,6 +41,14 @@ def show(sql: str) -> None:
     with closing(sqlite3.connect(WAREHOUSE)) as connection:
         cursor = connection.execute(sql)
         print_table([column[0] for column in cursor.description], cursor)
+
+
+def upstream(*statements: str) -> None:
+    print()
+    with closing(sqlite3.connect(WAREHOUSE)) as connection, connection:
+        for sql in statements:
+            print(f"upstream> {sql}")
+            connection.execute(sql)
 
 
 def drops(*days: int) -> str:
@@ -85,6 +96,24 @@ def main(scratch: Path) -> None:
     shell("qgate run fct_costs examples/costs/week-10.csv")
     fix_and_reinsert("fct_costs", COST_FIXES, scratch / "costs.csv")
     show("select vendor, count(*) as lines, sum(amount) as amount from fct_costs group by vendor")
+
+    say("A synced table: one product has no price yet")
+    upstream(
+        "create table products (sku text, name text, price text)",
+        "insert into products values ('P1', 'Mug', '4.50'), ('P2', 'Cap', '12.00')",
+        "insert into products values ('P3', 'Lamp', '19.99'), ('P4', 'Rug', 'TBC')",
+    )
+    shell("qgate run dim_products")
+    show("select * from dim_products order by sku")
+
+    say("Upstream edits two prices in place and deletes a product, and the facts follow")
+    upstream(
+        "update products set price = '5.25' where sku = 'P1'",
+        "update products set price = '120.00' where sku = 'P4'",
+        "delete from products where sku = 'P2'",
+    )
+    shell("qgate run dim_products")
+    show("select * from dim_products order by sku")
     shell("qgate status")
 
 

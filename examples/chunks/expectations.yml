@@ -1,6 +1,8 @@
 gates:
   chunks:
     key: [source_id, chunk_offset]
+    when_gone: keep
+    recheck: 0
     keep: [char_start, char_end]
     columns:
       chunk_offset: integer

@@ -8,3 +8,5 @@ sources:
         description: The shops' daily drops, as `qgate load` lands them.
       - name: costs
         description: A studio's cost lines, as `qgate load` lands them.
+      - name: products
+        description: The shop's catalogue, which a sync tool edits and deletes from in place.

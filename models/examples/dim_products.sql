@@ -1,0 +1,2 @@
+{{ gate_dim_products() }}
+select * from {{ source('qgate_example', 'products') }}
