@@ -11,12 +11,7 @@ import yaml
 from dbt_qgate import api
 from dbt_qgate.cli import main
 from support.consumer import REPOSITORY
-
-DOCS = REPOSITORY / "docs"
-
-
-def blocks(page):
-    return re.findall(r"(?ms)^```(sh|sql)\n(.*?)^```", (DOCS / page).read_text())
+from support.manual import DOCS, blocks
 
 
 def run_commands(block, folder, environment):
@@ -38,13 +33,14 @@ def environment():
 
 
 def test_the_quick_start(tmp_path, environment):
-    for _, block in blocks("quick-start.md"):
+    for block in blocks("quick-start.md"):
         run_commands(block, tmp_path, environment)
 
 
 @pytest.mark.engines("sqlite")
 def test_adopting_a_model_and_leaving_again(consumer, environment):
-    draft, gated, quarantine, build, export, leave = (block for _, block in blocks("adopting.md"))
+    draft, gated, quarantine, build = blocks("adopting.md", heading="Add a gate to an existing project")
+    export, leave = blocks("adopting.md", heading="Leave")
     consumer.source("orders", ["order_id", "qty"])
     consumer.deliver("orders", *((f"ORD-{number:06}", "1") for number in range(30)))
     gated = gated.replace("'shop'", "'raw'")
@@ -55,7 +51,7 @@ def test_adopting_a_model_and_leaving_again(consumer, environment):
 
     run_commands(draft, consumer.folder, environment)
     drafted = yaml.safe_load((consumer.folder / "expectations.yml").read_text())["gates"]["fct_orders"]
-    consumer.gate("fct_orders", key=["order_id"], columns={"qty": "integer"}, rules=drafted["rules"])
+    consumer.gate("fct_orders", **drafted | {"key": ["order_id"], "columns": {"qty": "integer"}})
     consumer.write("models/fct_orders.sql", gated)
     held = consumer.write("models/quarantine_orders.sql", quarantine)
     consumer.deliver("orders", ("ORD-000030", "many"))
