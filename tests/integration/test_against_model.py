@@ -7,61 +7,64 @@ import contextlib
 import itertools
 import os
 from collections import Counter
+from random import Random
 
 import pytest
 import time_machine
-from hypothesis import HealthCheck, Phase, note, seed, settings
-from hypothesis.stateful import run_state_machine_as_test
-from support.stateful.machine import SHAPES, Machine
+from support.stateful.histories import SHAPES, Author, printed, shrunk
 from support.stateful.pair import START, Pair
 from support.stateful.product import Product, spare_dbt_its_chores
 
-QUICK_STEPS = {"sqlite": 250, "duckdb": 60, "postgres": 60}
+QUICK_STEPS = {"sqlite": 640, "duckdb": 160, "postgres": 160}
 SOAK_STEPS = int(os.environ.get("QGATE_SOAK_STEPS", "0"))
-DBT_RUNS_EVERY = 400 if SOAK_STEPS else 100
-SETTINGS = settings(
-    max_examples=2,
-    stateful_step_count=16 if SOAK_STEPS else 8,
-    phases=[Phase.generate],
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+SEED = int(os.environ.get("QGATE_SOAK_SEED", "0"))
+HISTORY_STEPS = 40
+SHRINK_SECONDS = 120 if SOAK_STEPS else 30
 
 
 @pytest.mark.engines(*QUICK_STEPS)
 def test_the_product_does_what_the_model_does(consumer, monkeypatch, capsys):
     spare_dbt_its_chores(monkeypatch)
-    product, taken = Product(consumer), Counter()
-    wanted = SOAK_STEPS or QUICK_STEPS[consumer.engine.name]
+    engine, product, outcomes = consumer.engine.name, Product(consumer), Counter()
+    steps = SOAK_STEPS or QUICK_STEPS[engine]
+    first = 1000 * SEED + 20 * list(QUICK_STEPS).index(engine)
 
-    def machine(clock, shape, examples):
-        pair = Pair(product, clock, shape)
-        pair.is_over = next(examples) == 0  # Hypothesis starts with the simplest: one step, over and over.
-        note(shape)
-
-        def take(step, *values):
-            if pair.is_over:
-                return
-            note(f"  {step}{values}")
-            pair.through_dbt = product.dbt_runs * DBT_RUNS_EVERY + 25 <= taken.total()
-            pair.take(step, *values)
-            taken[step] += 1
-
-        return Machine(pair, take)
-
-    def machines(clock, shape):
-        examples = itertools.count()
-        return lambda: machine(clock, shape, examples)
-
-    first = int(os.environ.get("QGATE_SOAK_SEED", "0")) + 3 * list(QUICK_STEPS).index(consumer.engine.name)
     with time_machine.travel(START, tick=False) as clock, contextlib.closing(product.project):
-        for number in itertools.takewhile(lambda _: taken.total() < wanted, itertools.count(first)):
-            shape = SHAPES[number % len(SHAPES)]
-            run_state_machine_as_test(seed(number)(machines(clock, shape)), settings=SETTINGS)
+        for number in range(first, first + max(1, steps // HISTORY_STEPS)):
+            pair = Pair(product, clock, SHAPES[number % len(SHAPES)])
+            history = []
+            for step in itertools.islice(Author(pair, Random(number)).steps(), HISTORY_STEPS):
+                history.append(step)
+                product.through_dbt |= number % 8 == first % 8 and len(history) == HISTORY_STEPS // 2
+                if error := error_in(pair, [step]):
+                    raise AssertionError(report(pair, history, error)) from error
+            outcomes += pair.outcomes
 
     assert product.dbt_runs
+    assert outcomes["posted"] >= steps // 16, f"too few corrections to prove much: {outcomes}"
     if SOAK_STEPS:
         with capsys.disabled():
-            counts = ", ".join(f"{step} {count:,}" for step, count in taken.most_common())
-            print(f"\n{consumer.engine.name}: {taken.total():,} steps ({counts}); {product.dbt_runs} by dbt")
+            counts = ", ".join(f"{name} {count:,}" for name, count in outcomes.most_common() if name)
+            print(f"\n{engine}: {steps:,} steps ({counts}); {product.dbt_runs} by dbt")
+
+
+def error_in(pair, steps):
+    try:
+        for name, *values in steps:
+            getattr(pair, name)(*values)
+    except Exception as error:
+        return error
+
+
+def report(pair, history, error):
+    """The shape, and a short history that goes wrong in the same way."""
+    errors = [error]
+
+    def fails(steps):
+        found = error_in(Pair(pair.product, pair.clock, pair.shape), steps)
+        alike = found is not None and str(found).split(":")[0] == str(error).split(":")[0]
+        errors.extend([found] * alike)
+        return alike
+
+    short = shrunk(history, fails, SHRINK_SECONDS)
+    return f"{pair.shape}\n{printed(short)}\n{errors[-1]}"

@@ -1,225 +1,211 @@
-"""What a gate should do, one batch and one row at a time. `keyed` and `ledger` give the rows their fates."""
+"""A whole gate in plain Python: which rows each command feeds to `keyed.route`."""
 
-import copy
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from dataclasses import replace
 
-from .rows import (
-    DELETE_AFTER_DAYS,
-    MAX_AGE_RUNS,
-    MAX_RATIO,
-    MIN_FAILED,
-    REDACT_AFTER_DAYS,
-    Row,
-    reasons_of,
-)
+from . import decisions
+from .keyed import LOWEST, Key, arrive, route
+from .rows import MAX_RATIO, MIN_FAILED, Rules
 
 
-class Unspecified(Exception):
-    """The history has no one right outcome from here on."""
-
-
-@dataclass(eq=False)
-class Entry:
-    row: Row
-    identity: tuple
-    reasons: frozenset
-    seq: int
-    since: int
-    max_qty: int
-    created_day: int
-    state: str = "held"
-    closed_day: int | None = None
-    would_pass: bool = False
-    overruled: bool = False
-    by_rebuild: bool = False
-    erased: bool = False
-    deleted: bool = False
-    correction: Row | None = None
-
-    @property
-    def is_open(self):
-        return self.state in ("held", "in_review")
-
-
-@dataclass
-class Batch:
-    seq: int
-    size: int = -1
-    state: str = "new"
-    since: int = 0
-    entries_before: int | None = None
-    """How many entries there were when it first went in; None until it has."""
-    stopped_rows: set = field(default_factory=set)
-
-    @property
-    def waits(self):
-        return self.state in ("stopped", "accepted")
-
-
-@dataclass
-class Routed:
-    fates: Counter = field(default_factory=Counter)
-    new: list = field(default_factory=list)
-    """The rows not seen before, each with its number among identical ones."""
-    failed: int = 0
-
-    def add(self, fate, numbered, is_new, reasons):
-        self.fates[fate] += 1
-        self.new += [numbered] * is_new
-        self.failed += bool(is_new and reasons)
-
-
-class Model:
+class Gate:
     def __init__(self, shape):
-        self.shape = shape
-        self.max_qty, self.shops, self.day = 10, {"S1"}, 0
-        self.source = {}
-        self.batches, self.rejected_rows = {}, {}
-        self.entries, self.records = [], []
-        self.clock, self.last_seq, self.run_state = 0, 0, "never_run"
+        self.shape, self.rules = shape, Rules(shape)
+        self.source = []
+        self.keys = defaultdict(Key)
+        self.numbers = {}
+        self.taken, self.rejected = {}, {}
+        """Rows by batch."""
+        self.stops = []
+        """Each is the parked rows, by batch, of what stopped as one."""
 
-    def reasons(self, row):
-        return reasons_of(row, self.max_qty, self.shops if self.shape.references else None)
+    def keyed(self, rows):
+        """A batch's rows, each with its key. A broken key matches no other."""
+        return [(self.shape.content(row) if row.is_broken else row.id, row) for row in rows.elements()]
 
-    def numbered(self, rows):
-        """Each row as its content and its number among identical rows."""
-        seen = Counter()
-        for content in map(self.shape.content, rows):
-            seen[content] += 1
-            yield content, seen[content]
+    def facts(self):
+        facts = (key.fact.row for key in self.keys.values() if key.fact)
+        return Counter(row for row in facts if not row.is_deletion)
 
-    def add_entry(self, row, identity, reasons, seq):
-        self.entries.append(Entry(row, identity, reasons, seq, self.clock, self.max_qty, self.day))
-        return self.entries[-1]
+    def entries(self, *states):
+        """As (key, row, entry)."""
+        found = ((name, *each) for name, key in self.keys.items() for each in key.entries.items())
+        return [each for each in found if each[2].state in states]
 
-    def close(self, entry, state):
-        entry.state, entry.closed_day, entry.would_pass = state, self.day, False
+    # Runs
 
-    def open_entries(self):
-        return [entry for entry in self.entries if entry.is_open]
+    def run(self, refresh=False, reread=False, accepted=None):
+        selected = self._selected()
+        for batch in sorted(selected.keys() - self.numbers.keys()):
+            self.numbers[batch] = len(self.numbers) + 1
+        present = self._without_rejected(selected)
+        if accepted and self.shape.when_gone == "keep":
+            present = accepted | present
+        self._stop(present, accepted or {})
 
-    def waiting(self):
-        return [name for name, batch in self.batches.items() if batch.waits]
+        # Of a stopped batch, the gate knows only what it took before.
+        stopped = {batch for stop in self.stops for batch in stop}
+        batches = {
+            batch: self.taken.get(batch, Counter()) if batch in stopped else present[batch]
+            for batch in present
+        }
+        changed = {batch for batch in batches | self.taken if batches.get(batch) != self.taken.get(batch)}
+        self.taken = batches
 
-    def run(self, full_refresh=False):
-        pending = self._pending()
-        if any(len(self.source[name]) > self.batches[name].size for name in pending) or not self.shape.batch:
-            self.clock += 1
-        first_stops = [name for name in pending if self._take(name)]
-        if full_refresh and (self.shape.batch or not self.waiting()):
-            self.rebuild(self._routed_batches())
-        for entry in self.open_entries():
-            if "duplicate_key" not in entry.reasons:
-                entry.would_pass = not self.reasons(entry.row)
-                if entry.would_pass:
-                    self.release(entry)
-        latest_waits = any(self.batches[name].seq == self.last_seq for name in self.waiting())
-        self.run_state = "stopped" if first_stops or latest_waits else "succeeded"
+        had = {name: key.code for name, key in self.keys.items()}
+        deletes = self.shape.when_gone == "delete"
+        feeds_all = refresh or reread or not self.shape.batch or (deletes and changed)
+        rows = self._by_key(batches if feeds_all else {b: batches[b] for b in changed & batches.keys()})
+        if refresh or (deletes and feeds_all):
+            still_selected = self._by_key(selected | (accepted or {}) if not deletes else selected)
+            for name, key in self.keys.items():
+                self.keys[name] = self._forget(key, name in still_selected, refresh)
+        arrivals = {name: arrive(self.keys[name], rows[name], self.shape) for name in rows}
+        self.keys.update(route(self.keys, arrivals, self.rules, had))
 
-    def _pending(self):
-        if not self.shape.batch:
-            self.source.setdefault(None, [])
-            if not self.waiting():
-                self.batches.clear()
-        for name in sorted(self.source.keys() - self.batches.keys(), key=lambda name: name or ""):
-            self.last_seq += 1
-            self.batches[name] = Batch(self.last_seq)
-        return [
-            name
-            for name, batch in self.batches.items()
-            if name in self.source
-            and (batch.waits or batch.size != len(self.source[name]))
-            and not (batch.state == "rejected" and batch.entries_before is None)
+    def _forget(self, key, is_selected, refresh):
+        """Where the source is the truth, a stored fact stays only if none of its key's rows qualifies."""
+        deletes = self.shape.when_gone == "delete"
+        if key.fact and (deletes or not (key.fact.patch or key.fact.row.is_deletion)):
+            key = replace(key, fact=replace(key.fact, rank=LOWEST) if is_selected else None)
+        if refresh:
+            key = decisions.evict(key, self.rules) if key.fact and key.fact.rank > LOWEST else key
+            if key.fact and self.rules.failed_by(key.fact.row) - key.fact.waives:
+                key = replace(key, fact=None)
+        for row, entry in key.entries.items() if deletes else ():
+            state = "withdrawn" if entry.state == "held" and not is_selected else entry.state
+            key = key.with_entry(row, state=state, version=replace(entry.version, rank=LOWEST))
+        return key if is_selected or not deletes else replace(key, newest=frozenset())
+
+    def _selected(self):
+        batches = defaultdict(Counter)
+        for row in self.source:
+            batches[row.day if self.shape.batch else ""][self.rules.selected(row)] += 1
+        return dict(batches)
+
+    def _by_key(self, batches):
+        rows = defaultdict(list)
+        for batch in batches:
+            for name, row in self.keyed(batches[batch]):
+                rows[name].append((self.numbers[batch], row))
+        return rows
+
+    # The stop
+
+    def _without_rejected(self, selected):
+        """Once upstream has replaced any of a batch's rejected rows, all are a new delivery."""
+        self.rejected = {b: rows for b, rows in self.rejected.items() if rows <= selected.get(b, rows)}
+        return {batch: rows - self.rejected.get(batch, Counter()) for batch, rows in selected.items()}
+
+    def _stop(self, present, accepted):
+        new = {batch: rows - self.taken.get(batch, Counter()) for batch, rows in present.items()}
+
+        def too_bad(batches, judged):
+            failed = sum(self._fresh_failures(present[batch]) for batch in batches)
+            return failed >= MIN_FAILED and failed > MAX_RATIO * sum(judged[b].total() for b in batches)
+
+        waiting = {batch for stop in self.stops for batch in stop}
+        self.stops = [
+            {batch: new.get(batch, rows) for batch, rows in stop.items()}
+            for stop in self.stops
+            if not stop.keys() <= present.keys() or too_bad(stop, present if len(stop) == 1 else new)
         ]
+        tested = [
+            b for b in new if new[b] and b not in waiting and new[b] != accepted.get(b) and self.shape.batch
+        ]
+        alone = [batch for batch in tested if too_bad([batch], present)]
+        self.stops += [{batch: new[batch]} for batch in alone]
+        rest = [batch for batch in tested if batch not in alone]
+        if len(rest) > 1 and too_bad(rest, new):
+            self.stops.append({batch: new[batch] for batch in rest})
 
-    def _take(self, name):
-        """Returns whether the batch stops for the first time."""
-        batch, size = self.batches[name], len(self.source[name])
-        rows, rejected = self._without_rejected(name)
-        trial = copy.deepcopy(self).route(rows, batch.seq)
-        judged = len(rows) if self.shape.batch else len(trial.new)
-        accepted = batch.state == "accepted" and size == batch.size
-        waited, resized, batch.size = batch.waits, size != batch.size, size
-        self.rejected_rows[name] = rejected
-        if trial.failed >= MIN_FAILED and trial.failed / judged > MAX_RATIO and not accepted:
-            if resized or not waited:
-                self.records.append((name, "stopped", len(rows), {}))
-            batch.state, batch.stopped_rows = "stopped", set(trial.new)
-            batch.since = batch.since if waited else self.clock
-            return not waited
-        if batch.entries_before is None:
-            batch.entries_before = len(self.entries)
-        batch.state, batch.stopped_rows = "succeeded", set()
-        self.records.append((name, "succeeded", len(rows), dict(self.route(rows, batch.seq).fates)))
-        return False
+    def _fresh_failures(self, rows):
+        """Only failing rows that the gate has not seen count against a limit."""
+        keys = [(self.keys[name], row) for name, row in self.keyed(rows)]
+        versions = [(key, *arrive(key, [(1, row)], self.shape)) for key, row in keys]
+        unseen = [v for key, v in versions if v.row not in key.entries]
+        return sum("qty_type" in self.rules.failed_by(version.row) for version in unseen)
 
-    def _without_rejected(self, name):
-        """Rejected rows stay out while the source has them all. Also returns the rejections that hold."""
-        rows, holding = self.source[name], []
-        for rejected in self.rejected_rows.get(name, []):
-            if rejected <= set(self.numbered(rows)):
-                rows = self._without(rows, rejected)
-                holding.append(rejected)
-        return rows, holding
+    def stop_of(self, batch):
+        return next((stop for stop in self.stops if batch in stop), None)
 
-    def _without(self, rows, left_out):
-        kept = [row for row, each in zip(rows, self.numbered(rows), strict=True) if each not in left_out]
-        for content in {content for content, _ in left_out} & set(map(self.shape.content, kept)):
-            if len({row.version for row in rows if self.shape.content(row) == content}) > 1:
-                raise Unspecified  # They differ only in what is ignored, so either may be the one left out.
-        return kept
+    def accept(self, batch):
+        self.stops.remove(stop := self.stop_of(batch))
+        self.run(accepted=stop)
 
-    def _routed_batches(self):
-        """Each batch that has gone in, with those of its rows that the source still has."""
-        routed = []
-        for name, batch in self.batches.items():
-            if batch.entries_before is not None:
-                rows = self._without_rejected(name)[0] if name in self.source else []
-                routed.append((batch, self._without(rows, batch.stopped_rows if batch.waits else ())))
-        return routed
+    def reject(self, batch):
+        self.stops.remove(stop := self.stop_of(batch))
+        self.rejected |= {each: rows + self.rejected.get(each, Counter()) for each, rows in stop.items()}
 
-    def accept(self, name):
-        self.batches[name].state = "accepted"
-        self.run()
+    # Decisions
 
-    def reject(self, name):
-        batch = self.batches[name]
-        batch.state = "rejected"
-        self.rejected_rows.setdefault(name, []).append(batch.stopped_rows)
-
-    def correct(self, entry, row, waive):
-        """The outcome of one corrected row."""
-        content = self.shape.content
-        if entry.state == "restored":
-            if content(row) == content(entry.correction):
-                return "skipped_duplicate"
-            return "skipped_stale" if content(row) == content(entry.row) else "refused"
-        if not entry.is_open:
-            return "skipped_stale"
-        outcome = self.post(entry, row, self.reasons(row) - set(waive))
-        if outcome in ("posted", "skipped_duplicate"):
-            entry.correction = row
-            self.close(entry, "restored")
+    def correct(self, name, row, cells, waives, amend=False):
+        codes = {key.code for other, key in self.keys.items() if other != name and key.code}
+        decide = decisions.amend if amend else decisions.correct
+        outcome, self.keys[name] = decide(self.keys[name], row, cells, set(waives), self.rules, codes)
         return outcome
 
-    def drop(self, entry):
-        self.close(entry, "dropped")
-        entry.erased = self.shape.retention
+    def close(self, name, row, state, whole_key=False):
+        entry = self.keys[name].entries[row]
+        erased = state == "dropped" and self.shape.retention and not entry.on_hold
+        covers = entry.version.rank if whole_key else None
+        self.keys[name] = self.keys[name].with_entry(row, state=state, erased=erased, whole_key_from=covers)
 
-    def retain(self, days_later):
-        self.day += days_later
-        for entry in self.entries:
-            if self.day - entry.created_day >= REDACT_AFTER_DAYS:
-                entry.erased = True
-                if entry.is_open:
-                    self.close(entry, "dropped")
-            if not entry.is_open and self.day - entry.closed_day >= DELETE_AFTER_DAYS:
-                entry.deleted = True
+    def undo(self, name, row):
+        """Returns whether it could be undone."""
+        if self.keys[name].entries[row].erased:
+            return False
+        self.keys[name] = key = decisions.undo(self.keys[name], row, self.rules)
+        if key.state_of(row) == "superseded":
+            arrivals = {name: arrive(key, self._by_key(self.taken)[name], self.shape)}
+            had = {each: self.keys[each].code for each in self.keys}
+            self.keys[name] = route(self.keys, arrivals, self.rules, had)[name]
+        return True
 
-    def status(self):
-        since = [entry.since for entry in self.open_entries()]
-        since += [self.batches[name].since for name in self.waiting()]
-        oldest = self.clock - min(since) if since else None
-        data_state = "clean" if oldest is None else "stale" if oldest > MAX_AGE_RUNS else "incomplete"
-        return self.run_state, data_state, oldest, self.waiting()
+    def evict(self):
+        self.keys.update({name: decisions.evict(key, self.rules) for name, key in self.keys.items()})
+
+    def hold(self, name, row):
+        self.keys[name] = self.keys[name].with_entry(row, on_hold=True)
+
+    def expire(self):
+        """Every entry has grown too old. Those that are not on hold are erased, and open ones dropped."""
+        for name, key in self.keys.items():
+            for row, entry in key.entries.items():
+                if not entry.on_hold:
+                    state = "dropped" if entry.state == "held" else entry.state
+                    self.keys[name] = self.keys[name].with_entry(row, state=state, erased=True)
+
+    # Changes to the model
+
+    def add_column(self):
+        """Facts and entries get the new column's value from the source, if that still has their rows."""
+        before = {(name, self.shape.content(row)) for name, rows in self._by_key_now() for _, row in rows}
+        self.rules = replace(self.rules, has_note=True)
+        keys, self.keys = self.keys, defaultdict(Key)
+        for name, key in keys.items():
+            filled = {row for each, row in before if each == name}
+            self.keys[self.widened(name) if filled else name] = self._fill(key, filled)
+        for batches in (self.taken, self.rejected, *self.stops):
+            for batch, rows in batches.items():
+                batches[batch] = Counter(map(self.rules.selected, rows.elements()))
+
+    def _by_key_now(self):
+        for batch in sorted(self._selected().keys() - self.numbers.keys()):
+            self.numbers[batch] = len(self.numbers) + 1
+        return self._by_key(self._selected()).items()
+
+    def widened(self, name):
+        return name if isinstance(name, str) else self.rules.selected(name)
+
+    def _fill(self, key, rows):
+        def fill(version):
+            if not version or self.shape.content(version.sent) not in rows:
+                return version
+            return replace(
+                version, sent=self.rules.selected(version.sent), row=self.rules.selected(version.row)
+            )
+
+        entries = [replace(entry, version=fill(entry.version)) for entry in key.entries.values()]
+        newest = frozenset(self.rules.selected(row) if row in rows else row for row in key.newest)
+        return Key(fill(key.fact), {entry.version.row: entry for entry in entries}, key.patches, newest)

@@ -1,206 +1,185 @@
 """Takes each step in the model and in the product, and compares the two."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from .keyed import Keyed
 from .ledger import Ledger
-from .model import Unspecified
-from .rows import Row
+from .model import Gate
 
 START = datetime(2026, 3, 1, tzinfo=UTC)
 
 
+class Disagreement(AssertionError):
+    pass
+
+
 class Pair:
-    """A step takes plain values, and does nothing where it does not apply, so any list can be replayed."""
+    """A step takes plain values, and does nothing where it does not apply, so any list can be replayed.
+
+    An entry is named by its row and, in a ledger, its number among identical lines.
+    """
 
     def __init__(self, product, clock, shape):
         self.product, self.clock, self.shape = product, clock, shape
-        self.model = (Keyed if shape.keyed else Ledger)(shape)
-        self.days, self.entry_ids = 0, {}
-        self.records_seen, self.through_dbt, self.is_over = 0, False, False
+        self.model = (Gate if shape.keyed else Ledger)(shape)
+        self.ids, self.outcomes, self.has_run = {}, Counter(), False
         clock.move_to(START)
         product.start_anew()
-        self.edit_rules(self.model.max_qty)
-        self.list_shops(self.model.shops)
-        self._send()
+        self._edit()
+        self.list_shops(self.model.rules.shops)
 
-    def take(self, step, *values):
-        try:
-            getattr(self, step)(*values)
-        except Unspecified:
-            self.is_over = True
+    # Upstream
 
-    def deliver(self, rows):
-        """A new batch or, without `batch`, more rows."""
-        self.days += 1
-        if rows:
-            self.model.source.setdefault(f"d{self.days:02}" if self.shape.batch else None, []).extend(rows)
-        self._send()
+    def send(self, *rows):
+        self.model.source += rows
 
-    def resend(self, pick, rows):
-        """An earlier batch comes again, with more rows. Without `batch` it replaces the source."""
-        earlier = choose(list(self.model.source.values()), pick) or []
-        if not self.shape.batch:
-            self.model.source.clear()
-            earlier = earlier[1 + pick :]
-        self.deliver([*earlier, *rows])
+    def delete(self, *rows):
+        for row in rows:
+            if row in self.model.source:
+                self.model.source.remove(row)
 
-    def append_late(self, pick, rows):
-        if self.model.source:
-            choose(list(self.model.source.values()), pick).extend(rows)
-            self._send()
-
-    def replace_stopped(self, pick, rows):
-        """Upstream repairs a batch of which nothing has gone in."""
-        names = [name for name in self.model.waiting() if self.model.batches[name].entries_before is None]
-        if names and rows:
-            self.model.source[choose(names, pick)] = list(rows)
-            self._send()
-
-    def purge(self, pick):
-        """Upstream deletes a batch."""
-        if self.shape.batch and self.model.source:
-            del self.model.source[choose(list(self.model.source), pick)]
-            self._send()
-
-    def _send(self):
-        rows = [(day, *row) for day, rows in self.model.source.items() for row in rows]
-        self.product.fill("orders", rows)
-
-    def edit_rules(self, max_qty):
-        self.model.max_qty = max_qty
-        self.product.project.configure(self.shape.settings(max_qty))
+    def edit(self, row, cells):
+        if row in self.model.source:
+            self.delete(row)
+            self.send(row._replace(**cells))
 
     def list_shops(self, shops):
-        self.model.shops = set(shops)
+        self.model.rules = replace(self.model.rules, shops=frozenset(shops))
         self.product.fill("shops", [[shop] for shop in sorted(shops)])
 
-    def run(self):
-        stopped = self.product.run(False, self.through_dbt)
-        self.model.run()
-        self.compare()
-        assert stopped == (self.model.run_state == "stopped")
+    # The model's author
 
-    def run_twice(self):
-        self.run()
-        before, waiting = self._lasting(), self.model.waiting()
-        self.run()
-        if waiting == self.model.waiting():
-            assert self._lasting() == before, "running again changed a fact or an entry"
+    def edit_rule(self, max_qty):
+        self._edit(max_qty=max_qty)
+
+    def rename_column(self):
+        if self.has_run and self.model.rules.qty_name == "qty":
+            self._edit(qty_name="quantity")
+            self.run(reread=True)
+
+    def add_column(self):
+        if self.has_run and not self.model.rules.has_note:
+            self.model.add_column()
+            self._edit()
+            self.run(reread=True)
+
+    def _edit(self, **changes):
+        self.model.rules = replace(self.model.rules, **changes)
+        self.product.configure(self.model.rules)
+
+    # Runs
+
+    def run(self, refresh=False, reread=False):
+        self._deliver()
+        self.product.run(refresh)
+        self.model.run(refresh, reread)
+        self.has_run = True
+        self._compare()
 
     def refresh(self):
-        self.product.run(True, self.through_dbt)
-        self.model.run(full_refresh=True)
-        self.compare(fates=False)
+        self.run(refresh=True)
 
-    def refresh_twice(self):
-        self.refresh()
-        before, waiting = self._lasting(), self.model.waiting()
-        self.refresh()
-        if waiting == self.model.waiting():
-            assert self._lasting() == before, "a second full refresh changed a fact or an entry"
+    def accept(self, batch):
+        if self.model.stop_of(batch):
+            self._deliver()
+            self.product.accept(batch)
+            self.model.accept(batch)
+            self._compare("accepted")
 
-    def _lasting(self):
-        return self.facts, {entry.entry_id: entry.state for entry, _ in self.entries}
+    def reject(self, batch):
+        if self.model.stop_of(batch):
+            self.product.reject(batch)
+            self.model.reject(batch)
+            self._compare("rejected")
 
-    def decide_batch(self, pick, accept):
-        if self.model.waiting():
-            name = choose(self.model.waiting(), pick)
-            self.product.accept(name, self.through_dbt) if accept else self.product.reject(name)
-            self.model.accept(name) if accept else self.model.reject(name)
-            self.compare()
+    def _deliver(self):
+        self.product.fill("orders", [row[:-1] for row in self.model.source])
 
-    def correct(self, pick, cells, waive=(), closed_too=False):
-        entries = [entry for entry in self.model.entries if not entry.erased] if closed_too else None
-        if entry := self._entry(pick, entries):
-            outcome = self.product.correct(self.entry_ids[entry], cells, waive)
-            assert outcome == self.model.correct(entry, entry.row._replace(**cells), waive)
-            self.compare()
+    # Reviewers
 
-    def decide(self, pick, verb):
-        if entry := self._entry(pick):
-            self.product.decide(verb, self.entry_ids[entry])
-            if verb == "drop":
-                self.model.drop(entry)
-            elif verb == "return":
-                self.model.close(entry, "returned")
-            else:
-                entry.state = "in_review"
-            self.compare()
+    def correct(self, entry, cells, waive=()):
+        """The entry may have closed since it was exported."""
+        self._post(entry, cells, waive, False, ("held", "superseded", "withdrawn", "dropped", "returned"))
 
-    def _entry(self, pick, entries=None):
-        return choose(self.model.open_entries() if entries is None else entries, pick)
+    def amend(self, entry, cells, waive=()):
+        self._post(entry, cells, waive, True, ("restored",))
 
-    def retain(self, days_later):
-        if self.shape.retention and self.model.run_state != "never_run":
-            self.model.retain(days_later)
-            self.clock.move_to(START + timedelta(self.model.day))
+    def _post(self, entry, cells, waive, amend, states):
+        if found := self._find(entry, *states):
+            outcome = self.product.correct(self.ids[entry], cells, waive, amend)
+            same("outcome", [outcome], [self.model.correct(*found, cells, waive, amend)])
+            self._compare(outcome)
+
+    def drop(self, entry, whole_key=False):
+        if found := self._find(entry, "held"):
+            self.product.drop(self.ids[entry], whole_key)
+            self.model.close(*found, "dropped", whole_key)
+            self._compare("dropped")
+
+    def send_back(self, entry):
+        if found := self._find(entry, "held"):
+            self.product.send_back(self.ids[entry])
+            self.model.close(*found, "returned")
+            self._compare("returned")
+
+    def undo(self, entry):
+        if found := self._find(entry, "restored", "dropped", "returned", erased_too=True):
+            same("undone", [self.product.undo(self.ids[entry])], [self.model.undo(*found)])
+            self._compare("undone")
+
+    def evict(self):
+        if self.has_run:
+            self.product.evict()
+            self.model.evict()
+            self._compare()
+
+    def hold(self, entry):
+        if found := self._find(entry, "held"):
+            self.product.hold(self.ids[entry])
+            self.model.hold(*found)
+
+    def expire(self):
+        if self.has_run:
+            self.clock.shift(timedelta(days=15))
             self.product.retain()
-            self.compare()
+            self.model.expire()
+            self._compare()
 
-    def compare(self, fates=True):
-        model, content = self.model, self.shape.content
-        self.facts = Counter(
-            content(Row(*(value and str(value) for value in row))) for row in self.product.facts()
-        )
-        same("facts", self.facts, Counter(map(content, model.fact_rows())))
-        if self.shape.keyed:
-            assert len({fact[0] for fact in self.facts}) == self.facts.total(), "a key is in the facts twice"
+    def entries(self, *states):
+        """The model's entries that a reviewer has seen open, by the name that a step gives them."""
+        named = {self._name(key, row): (key, row, entry) for key, row, entry in self.model.entries(*states)}
+        return {name: found for name, found in named.items() if name in self.ids}
 
-        self.entries = self.product.entries()
-        found = {
-            e.entry_id: (
-                content(row),
-                e.state,
-                *sorted(e.reasons),
-                e.age_runs,
-                e.would_pass,
-                bool(e.erased_at),
+    def _name(self, key, row):
+        return row if self.shape.keyed else (row, key[1])
+
+    def _find(self, name, *states, erased_too=False):
+        found = self.entries(*states).get(name)
+        return found[:2] if found and (erased_too or not found[2].erased) else None
+
+    def _compare(self, outcome=None):
+        self.outcomes[outcome] += 1
+        same("facts", self.product.facts(), self.model.facts().elements())
+        found = [
+            (id, self._name((row, number), row), *sorted(reasons))
+            for id, row, number, reasons in self.product.open_entries()
+        ]
+        held = [
+            (self._name(key, row), *sorted(entry.reasons)) for key, row, entry in self.model.entries("held")
+        ]
+        same("open entries", (each[1:] for each in found), held)
+        self.ids |= {name: id for id, name, *_ in found}
+        if self.shape.batch:
+            same(
+                "stopped batches",
+                self.product.stopped_batches(),
+                (b for stop in self.model.stops for b in stop),
             )
-            for e, row in self.entries
-        }
-        expected = {
-            e: (
-                content(e.row),
-                e.state,
-                *sorted(e.reasons),
-                model.clock - e.since if e.is_open else None,
-                e.would_pass,
-                e.erased,
-            )
-            for e in model.entries
-            if not e.deleted
-        }
-        same("entries", Counter(found.values()), Counter(expected.values()))
-        self._match(found, expected)
-        assert self.product.status() == model.status()
-
-        records, self.records_seen = self._new_records()
-        assert all(state == "stopped" or sum(counts.values()) == rows for _, state, rows, counts in records)
-        # A full refresh adds a record for each batch from which it moves rows to the quarantine.
-        assert (records if fates else records[: len(model.records)]) == model.records
-        model.records.clear()
-
-    def _new_records(self):
-        records = self.product.records()
-        return records[self.records_seen :], len(records)
-
-    def _match(self, found, expected):
-        """A ledger's identical entries differ by their number alone, which only the state table shows."""
-        numbers = self.product.query(
-            "select entry_id, occurrence from @fct__qgate_entries order by occurrence"
-        )
-        free = [id for id, _ in numbers if id and id not in self.entry_ids.values()]
-        for entry in sorted(expected.keys() - self.entry_ids.keys(), key=lambda entry: repr(entry.identity)):
-            self.entry_ids[entry] = next(id for id in free if found[id] == expected[entry])
-            free.remove(self.entry_ids[entry])
-
-
-def choose(options, pick):
-    return options[-1 - pick % len(options)] if options else None
 
 
 def same(what, product, model):
-    only_product, only_model = list((product - model).elements()), list((model - product).elements())
-    assert product == model, f"{what}: only the product has {only_product}; only the model has {only_model}"
+    product, model = Counter(product), Counter(model)
+    if product != model:
+        only_product, only_model = list((product - model).elements()), list((model - product).elements())
+        raise Disagreement(f"{what}: only the product has {only_product}; only the model has {only_model}")

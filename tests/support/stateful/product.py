@@ -1,17 +1,16 @@
 """The real gate, with steps that are cheap enough to take thousands of."""
 
 import contextlib
+from datetime import date
 
-from dbt_qgate import api, corrections, entries, retention
+from dbt_qgate import api, gates
 from dbt_qgate.compiler import gate_spec
-from dbt_qgate.entries import Selection
-from dbt_qgate.history import FATES
 from dbt_qgate.spec import load_expectations
 
-from .rows import Row, Shape
+from .rows import Row, Rules, Shape
 
 PERSON = {"operator": "reviewer", "note": "looked at it"}
-COLUMNS = ", ".join(Row._fields)
+SENT = Row._fields[:-1]
 
 
 def spare_dbt_its_chores(monkeypatch):
@@ -31,11 +30,13 @@ class OpenProject(api.Project):
     def _parse(self):
         return self._parsed or super()._parse()
 
-    def configure(self, settings):
-        self.consumer.gate("fct", **settings)
+    def configure(self, rules):
+        self.consumer.gate("fct", "orders", rules.columns(), **rules.settings())
         spec = gate_spec("fct", load_expectations(self.directory)["fct"])
         manifest = self._parse().manifest
-        manifest.nodes["model.shop.fct"].config.meta["qgate"] = spec
+        node = manifest.nodes["model.shop.fct"]
+        node.config.meta["qgate"] = spec
+        node.raw_code = f"select {rules.columns()} from {{{{ source('raw', 'orders') }}}}"
         manifest.flat_graph["nodes"]["model.shop.fct"]["config"]["meta"]["qgate"] = spec
 
     @contextlib.contextmanager
@@ -62,103 +63,106 @@ class OpenProject(api.Project):
 
 class Product:
     def __init__(self, consumer):
-        consumer.source("orders", ["day", *Row._fields])
+        consumer.source("orders", SENT)
         consumer.source("shops", ["shop"])
-        consumer.gate("fct", "orders", **Shape(keyed=True, batch=True).settings(max_qty=10))
         self.project, self.schema = OpenProject(consumer), consumer.engine.schema
+        self.configure(Rules(Shape("keep")))
         self.returned = consumer.folder / "returned.csv"
-        self.dbt_runs = 0
+        with self.project.session() as session:
+            self.state = session.call("find_gate", "fct")["state"]
+        self.through_dbt, self.dbt_runs = False, 0
 
     def query(self, sql):
         with self.project.session() as session:
-            return [tuple(row.values()) for row in session.query(sql.replace("@", f"{self.schema}."))]
+            return [tuple(row.values()) for row in session.query(sql)]
 
     def start_anew(self):
         with self.project.session() as session:
-            tables = ["fct", *(f"fct__qgate_{name}" for name in session.call("state_tables"))]
-        for table in tables:
-            self.query(f"drop table if exists @{table}")
-        self.raw_rows = {}
+            state = [self.state[name] for name in session.call("state_tables")]
+        for table in (f"{self.schema}.fct", *state):
+            self.query(f"drop table if exists {table}")
+
+    def configure(self, rules):
+        self.rules = rules
+        self.project.configure(rules)
 
     def fill(self, table, rows):
-        self.query(f"delete from @{table}")
+        self.query(f"delete from {self.schema}.{table}")
         lines = [", ".join("null" if value is None else f"'{value}'" for value in row) for row in rows]
         if lines:
-            self.query(f"insert into @{table} values ({'), ('.join(lines)})")
+            self.query(f"insert into {self.schema}.{table} values ({'), ('.join(lines)})")
 
-    def run(self, full_refresh, through_dbt):
-        """Returns whether the model errors with a stop."""
-        if through_dbt:
-            self.dbt_runs += 1
+    def run(self, full_refresh=False):
+        if self.through_dbt:
+            self.through_dbt, self.dbt_runs = False, self.dbt_runs + 1
             (result,) = self.project.dbt("run", "--select", "fct", *["--full-refresh"] * full_refresh)
-            assert result.status == "success" or "stopped;" in result.message, result.message
-            return result.status == "error"
-        with self.project.session() as session:
-            sql = f"select * from {session.source('raw.orders').relation_name}"
-            gate = session.call("find_gate", "fct")
-            session.call("start_run", gate)
-            session.call("bind_gate", gate, session.call("describe", sql))
-            outcome = session.call("run", gate, sql, full_refresh)
-            session.call("commit", gate)
-        return outcome["stopped"]
-
-    def accept(self, batch, through_dbt):
-        if through_dbt:
-            self.dbt_runs += 1
-            api.accept(self.project, "fct", batch or "", **PERSON)
+            assert result.status == "success" or "stopped" in result.message, result.message
             return
         with self.project.session() as session:
-            gate = session.call("open_gate", "fct")
-            waiting = session.query(f"select * from {session.call('waiting_batches', gate)} b")
-            (take,) = (record["take"] for record in waiting if record["batch"] == batch)
-            session.call("decide_batch", gate, take, "accepted", *PERSON.values())
-        self.run(full_refresh=False, through_dbt=False)
+            sql = f"select {self.rules.columns()} from {session.source('raw.orders').relation_name}"
+            gate = session.call("start_run", session.call("find_gate", "fct"))
+            session.call("run", gate, sql, full_refresh)
+            session.call("commit", gate)
+
+    def accept(self, batch):
+        gates._decide(self.project, "fct", batch, "accepted", *PERSON.values())
+        self.run()
 
     def reject(self, batch):
-        api.reject(self.project, "fct", batch or "", **PERSON)
+        api.reject(self.project, "fct", batch, **PERSON)
 
-    def correct(self, entry_id, cells, waive):
-        if cells:
-            result = corrections.correct(self.project, "fct", {entry_id: cells}, waive=waive, **PERSON)
+    def correct(self, entry_id, cells, waive, amend):
+        cells = {self.rules.qty_name if name == "qty" else name: value for name, value in cells.items()}
+        if cells or amend:
+            result = api.correct(self.project, "fct", {entry_id: cells}, waive=waive, amend=amend, **PERSON)
         else:
-            result = corrections.restore(self.project, "fct", Selection(entry_id), waive=waive, **PERSON)
+            result = api.restore(self.project, "fct", api.Selection(entry_id), waive=waive, **PERSON)
         return result.rows[0].outcome
 
-    def decide(self, verb, entry_id):
+    def drop(self, entry_id, whole_key):
+        api.drop(self.project, "fct", api.Selection(entry_id), whole_key=whole_key, **PERSON)
+
+    def send_back(self, entry_id):
         self.returned.unlink(missing_ok=True)
-        if verb == "return":
-            corrections.return_entries(self.project, "fct", Selection(entry_id), self.returned, **PERSON)
-        else:
-            getattr(entries, verb)(self.project, "fct", Selection(entry_id), **PERSON)
+        api.return_entries(self.project, "fct", api.Selection(entry_id), self.returned, **PERSON)
+
+    def undo(self, entry_id):
+        return bool(api.undo(self.project, "fct", api.Selection(entry_id), **PERSON).changed)
+
+    def evict(self):
+        api.evict(self.project, "fct", **PERSON)
+
+    def hold(self, entry_id):
+        api.hold(self.project, "fct", api.Selection(entry_id), until=date(2100, 1, 1), **PERSON)
 
     def retain(self):
-        retention.retain(self.project)
+        api.retain(self.project)
+
+    def _rows(self, table, first="0"):
+        columns = ", ".join(Row._fields[: None if self.rules.has_note else -1])
+        found = self.query(
+            f"select {first} as first, {columns.replace('qty', self.rules.qty_name)} from {table}"
+        )
+        rows = ((label, Row(*(value and str(value) for value in row))) for label, *row in found)
+        return [(label, self.rules.shape.content(row)) for label, row in rows]
 
     def facts(self):
-        return self.query(f"select {COLUMNS} from @fct")
+        return [row for _, row in self._rows(f"{self.schema}.fct")]
 
-    def entries(self):
-        """Each entry with its raw row, which is remembered from before it was erased."""
-        raw = {
-            id: Row(*row) for id, *row in self.query(f"select qgate_entry_id, {COLUMNS} from @fct__qgate_raw")
-        }
-        self.raw_rows |= raw
-        listed = api.list_entries(self.project, "fct", Selection(state="all"))
-        assert set(raw) == {entry.entry_id for entry in listed if not entry.erased_at}
-        return [(entry, self.raw_rows[entry.entry_id]) for entry in listed]
-
-    def status(self):
-        (status,) = api.status(self.project, "fct")
-        stopped = [each.batch for each in status.stopped_batches]
-        return status.run_state, status.data_state, status.oldest_age_runs, stopped
-
-    def records(self):
+    def open_entries(self):
+        """As (id, raw row, number among identical lines, reasons)."""
+        raw = dict(self._rows(self.state["raw"], "qgate_entry_id"))
+        numbers = dict(self.query(f"select entry_id, occurrence from {self.state['entries']}"))
         return [
             (
-                each.batch,
-                each.state,
-                each.rows,
-                {fate: count for fate in FATES if (count := getattr(each, fate))},
+                e.entry_id,
+                raw[e.entry_id],
+                numbers[e.entry_id],
+                {r.replace("quantity", "qty") for r in e.reasons},
             )
-            for each in api.runs(self.project, "fct")
+            for e in api.list_entries(self.project, "fct")
         ]
+
+    def stopped_batches(self):
+        (status,) = api.status(self.project, "fct")
+        return [each.batch for each in status.stopped_batches]

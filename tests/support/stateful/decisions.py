@@ -1,0 +1,75 @@
+"""What people do to a key: pure functions, written from docs/fixing-rows.md and docs/runs.md."""
+
+from dataclasses import replace
+
+from .keyed import Entry, Patch, Version
+from .rows import READS
+
+
+def correct(key, row, cells, waives, rules, codes):
+    """The outcome of a correction or a waiver, and the key after it. `codes` are other keys' values."""
+    entry, shape = key.entries[row], rules.shape
+    if entry.state != "held":
+        return "skipped_stale", key
+    if shape.keyed and row.is_broken:
+        return "refused", key
+
+    old, fixed = entry.version, row._replace(**cells)
+    taken = shape.unique and fixed.code in codes and not fixed.is_deletion and fixed.code != key.code
+    if (rules.failed_by(fixed) | ({"code_unique"} if taken else set())) - waives:
+        return "still_invalid", key
+    rank = (shape.order_by and "version" in cells and fixed.order) or old.rank[0], old.rank[1]
+    if key.fact and rank < key.fact.rank:
+        return "skipped_stale", key
+
+    # A correction of a patched row starts from that row.
+    changed = {name: value for name, value in cells.items() if value != getattr(row, name)}
+    read = {name for reason in entry.reasons for name in READS[reason]}
+    read -= {"version"} if shape.ignores_version else set()
+    fits = {name: getattr(old.sent, name) for name in read | changed.keys()}
+    if old.patch:
+        fits, changed = old.patch.fits | fits, old.patch.cells | changed
+    patch = Patch(fits, changed, frozenset(waives), key.fact)
+
+    outcome = "skipped_duplicate" if key.fact and key.fact.row == fixed else "posted"
+    for rival in key.versions("held"):
+        key = key.with_entry(rival.row, state="superseded")
+    key = key.with_entry(row, state="restored", decision=patch)
+    return outcome, replace(key, fact=Version(old.sent, fixed, rank, patch), patches=(*key.patches, patch))
+
+
+def amend(key, row, cells, waives, rules, codes):
+    """An undo and a new correction in one step, which keeps the cells that it does not name."""
+    if not is_newest(key, row, rules):
+        return "skipped_stale", key
+    outcome, after = correct(
+        undo(key, row, rules), row, key.entries[row].decision.cells | cells, waives, rules, codes
+    )
+    if after.state_of(row) != "restored":
+        return outcome, key
+    return "skipped_duplicate" if key.fact and key.fact.row == after.fact.row else "posted", after
+
+
+def is_newest(key, row, rules):
+    return rules.shape.content(key.entries[row].version.sent) in key.newest
+
+
+def undo(key, row, rules):
+    """The key without an entry's last decision. If it has a newer version, it must be resolved again."""
+    patch = key.entries[row].decision
+    state = "held" if is_newest(key, row, rules) else "superseded"
+    key = key.with_entry(row, state=state, decision=None, whole_key_from=None)
+    fact = patch.replaced if patch and key.fact and key.fact.patch is patch else key.fact
+    return replace(key, fact=fact, patches=tuple(each for each in key.patches if each is not patch))
+
+
+def evict(key, rules):
+    """A fact that breaks today's rules leaves the table. Only the top rank can have an open entry."""
+    failed = key.fact and rules.failed_by(key.fact.row) - key.fact.waives
+    if not failed:
+        return key
+    fact, key = key.fact, replace(key, fact=None)
+    if key.state_of(fact.row) in ("held", "dropped", "returned"):
+        return key
+    state = "held" if rules.shape.content(fact.sent) in key.newest else "superseded"
+    return replace(key, entries=key.entries | {fact.row: Entry(fact, state, failed)})
