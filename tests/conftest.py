@@ -1,6 +1,7 @@
 """One suite for every engine: a test that takes `engine` or `consumer` runs once on each."""
 
 import functools
+import gc
 import os
 
 import parsedatetime
@@ -12,6 +13,8 @@ from support.engines import ENGINES
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
 
 # Chores that dbt repeats for each parse and query. Without them the suite is far quicker.
+os.environ["DBT_WRITE_JSON"] = "false"
+gc.set_threshold(50_000, 20, 20)
 enable_test_caching()
 parsedatetime.Constants = functools.cache(parsedatetime.Constants)
 

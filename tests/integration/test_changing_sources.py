@@ -114,7 +114,7 @@ def test_edits_that_leave_a_batch_s_count_alone_come_in(consumer):
 
 
 def test_recheck_leaves_out_older_batches_unless_their_count_changes(consumer):
-    orders(consumer, recheck=1)
+    orders(consumer, recheck=1, when_gone="keep")
     for day, row in (("d1", "A 1"), ("d2", "B 1"), ("d3", "C 1")):
         deliver(consumer, day, row)
     consumer.run()
@@ -229,7 +229,7 @@ def test_a_failing_facts_pass_advises_evict_which_keeps_the_history(consumer):
 
 @pytest.mark.parametrize(("repeats", "lines"), [("post", ["A 1", "A 1", "B 2"]), ("skip", ["A 1", "B 2"])])
 def test_a_ledger_asks_whether_a_line_on_a_later_day_happened_again(consumer, repeats, lines):
-    orders(consumer, key=None)
+    orders(consumer, key=None, repeats=None)
     deliver(consumer, "d1", "A 1")
     consumer.run()
     deliver(consumer, "d2", "A 1", "B 2")
