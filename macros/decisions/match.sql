@@ -132,7 +132,8 @@
   {% set found = qgate.rows_of('select ' ~ totals | join(', ') ~ ' from ' ~ matched ~ ' where barred is null')[0] if totals else {} %}
   {% for column in request.columns if found['d' ~ column.index] %}
     {% set sql %}
-      select line, {{ column.index }} as place, {{ qgate.raw_text('b' ~ column.index) }} as was, c{{ column.index }} as cell, held_for, by_key
+      select line, {{ column.index }} as place, {{ qgate.raw_text('b' ~ column.index) }} as was, c{{ column.index }} as cell,
+        held_for, by_key, is_open
       from {{ matched }} where d{{ column.index }} = 1 and barred is null
     {% endset %}
     {% do queries.append(sql) %}
