@@ -28,7 +28,7 @@ def start(consumer, select, *rows, **settings):
 
 def correct(consumer, id, **cells):
     (row,) = (row for row in exported(consumer) if row["id"] == id)
-    assert counts(reinsert(consumer, [row | cells])) == {"posted": 1}
+    assert counts(reinsert(consumer, [row | cells], *(f"--also={name}" for name in cells))) == {"posted": 1}
 
 
 def waive(consumer, rule, *selection):

@@ -97,7 +97,7 @@ def test_a_corrected_order_counts_in_place_of_the_one_that_came(consumer):
     deliver(consumer, "d1", "A 99 900", "B 1 soon")
     consumer.run()
     fixes = f"entry_id,qty,version\n{entry_id(consumer, 'A', 99)},1,1\n{entry_id(consumer, 'B', 1)},1,1\n"
-    consumer.qgate("reinsert", "fct", consumer.write("fixes.csv", fixes), *REVIEWER)
+    consumer.qgate("reinsert", "fct", consumer.write("fixes.csv", fixes), "--also", "version", *REVIEWER)
     deliver(consumer, "d2", "A 2 2", "A 98 3", "B 2 2")
     consumer.run()
     assert (facts(consumer), entries(consumer)) == (["A 2", "B 2"], ["A 98 qty_range"])

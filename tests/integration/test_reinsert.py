@@ -21,9 +21,9 @@ def test_a_file_posts_once_in_any_order_and_its_corrections_last(consumer, monke
     rows = [{**row, "qty": fixes.get(row["id"], row["qty"])} for row in rows if row["id"] != "G"]
     rows[0]["version"] = "40404040404"
     rows.append({**rows[0], "entry_id": "q0123456789abcdef"})
-    before = tables(consumer, "events")
+    before, also = tables(consumer, "events"), ("--also", "Version")
 
-    tried = consumer.qgate("reinsert", "fct", save(consumer, rows), "--dry-run", status=1)
+    tried = consumer.qgate("reinsert", "fct", save(consumer, rows), "--dry-run", *also, status=1)
     assert 'qty: "99" -> "5"' in tried
     assert "3 posted, 1 still_invalid, 2 refused" in tried
     assert tables(consumer, "events") == before
@@ -41,7 +41,7 @@ def test_a_file_posts_once_in_any_order_and_its_corrections_last(consumer, monke
             consumer.qgate("reinsert", "fct", save(consumer, rows), *WHO, status=4)
         assert tables(consumer, "events") == before
 
-    assert counts(reinsert(consumer, [rows[0], rows[0]])).get("skipped_duplicate")
+    assert counts(reinsert(consumer, [rows[0], rows[0]], *also)).get("skipped_duplicate")
     report = reinsert(consumer, rows, status=1)
     assert (report["still_invalid"], report["refused"]) == (1, 2)
     assert "40404040404" not in str(report)
@@ -80,7 +80,7 @@ def test_a_stale_line_never_overwrites_a_newer_version_and_a_mistake_can_be_amen
     stale = reinsert(consumer, [{**old[key], "qty": "9"} for key in "ABDEF"])
     assert counts(stale) == {"posted": 3, "skipped_stale": 2}
     by_key = [{"id": "B", "qty": "9", "version": "1"}, {"id": "C", "qty": "3", "version": "4"}]
-    assert counts(reinsert(consumer, by_key, status=1)) == {"skipped_stale": 2}
+    assert counts(reinsert(consumer, by_key, "--also", "version", status=1)) == {"skipped_stale": 2}
     assert facts(consumer) == ["A 2", "C 1", "D 9", "E 9", "F 9"]
     by_key = [{"id": "B", "qty": "9"}, {"id": "C", "version": "6"}]
     assert corrections.reinsert(
@@ -128,13 +128,13 @@ def test_lines_that_collide_are_not_posted(consumer):
         ({**fix("G 1"), "entry_id": ""}, "several open entries"),
         ({**fix("G 1", id="Y"), "entry_id": ""}, "matches no entry"),
     ]
-    found = causes(reinsert(consumer, [line for line, _ in lines], status=1))
+    found = causes(reinsert(consumer, [line for line, _ in lines], "--also", "version", status=1))
     assert len(found) == len(lines)
     assert [(want, got) for (_, want), got in zip(lines, found, strict=True) if want not in got] == []
     assert facts(consumer) == ["A 1"]
 
     good = [fix("B 99", version="8"), fix("B 99", version="8"), fix("C 99", version="9"), fix("G 2", qty="2")]
-    assert counts(reinsert(consumer, good)) == {"posted": 3, "skipped_duplicate": 1}
+    assert counts(reinsert(consumer, good, "--also", "version")) == {"posted": 3, "skipped_duplicate": 1}
     for args in ([], ["--full-refresh"]):
         consumer.run(*args)
         assert facts(consumer) == ["A 1", "B 5", "C 5", "G 2"]
@@ -187,6 +187,7 @@ def test_bad_requests_change_nothing_and_say_what_to_do(consumer):
     assert 'Did you mean "qty"' in refusal({"id": "B", "qtyy": "5"})
     assert "lacks: qty" in refusal({"id": "B", "amount": "5"})
     assert "no column entry_id" in refusal({"qty": "5", "version": "1"})
+    assert "no column qtyy. It has: day, id" in refusal(good, "--also", "qtyy")
     assert "cannot be waived" in refusal(good, "--waive", "qty_type", "--note", "n")
     assert "no rule qty_rang." in refusal(good, "--waive", "qty_rang", "--note", "n")
     assert "does not name a person" in refusal(good, "--operator", "SYS_AUTO")
@@ -238,6 +239,6 @@ def test_a_warehouse_error_does_not_quote_the_corrected_row(consumer, monkeypatc
     deliver(consumer, "d1", "A 99 1")
     consumer.run()
     path = save(consumer, [{"id": "A", "qty": "5", "version": "confidential"}])
-    message = consumer.qgate("reinsert", "fct", path, *WHO, status=4)
+    message = consumer.qgate("reinsert", "fct", path, "--also", "version", *WHO, status=4)
     assert "make the SQL safe for any value" in message
     assert "confidential" not in message + (consumer.folder / "logs" / "dbt.log").read_text()

@@ -173,10 +173,14 @@ def test_finding_correcting_and_deciding(consumer, monkeypatch):
     sheet = me.post(f"{GATE}/export", format="csv")
     assert actions(consumer, entry["E"]) == ["quarantined", "exported"]
     assert "prüfung.csv: the file is empty" in upload("", 400)
-    trial = upload(sheet.replace(",65,", ",5,"))
+    trial = upload(sheet.replace(",65,", ",5,7"))
+    assert "it changes version, which did not fail" in trial and "Post 1 row" not in trial
+    assert '<input type="checkbox" name="also" value="version">' in trial
+    trial = me.post(address(trial, "/dry-run"), also="version")
+    assert '<input type="hidden" name="also" value="version">' in trial
     assert "Post 1 row" in trial and "it fails qty_range" in trial
     assert facts(consumer) == ["A 61", "C 333"]
-    me.post(address(trial, "/corrections/"))
+    me.post(address(trial, "/corrections/"), also="version")
     assert facts(consumer) == ["A 61", "C 333", "E 5"]
     assert "Upload it again" in me.post(address(trial, "/corrections/"), 400)
 

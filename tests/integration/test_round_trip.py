@@ -2,17 +2,26 @@
 
 import datetime
 import json
+import os
+import re
+import shutil
+import subprocess
 
 import openpyxl
 import pytest
 from support.orders import QTY_RANGE
-from support.sheets import WHO, causes, counts, exported, reinsert
+from support.sheets import WHO, causes, counts, exported, reinsert, save
 
 LENIENT = {"max_ratio": 1, "min_failed": 1000}
 AWKWARD = [
     *(None, "", " ", "007", "1e5", "1234567890123456789", "2026-03-04", "true", "NULL", "-5", "+49 30 1234"),
     *("=1+1", "@SUM(A1)", "-2+3", "\t=1", "'=1", "'quoted", '"a", b;c', "two\r\nlines\n", "Zoë 🙂"),
-    *("bell\x07", "_x000D_", "#N/A", "#REF!", "{{ this }} %s ?", "x" * 40_000),
+    *("bell\x07", "_x000D_", "#N/A", "#REF!", "{{ this }} %s ?", "x" * 40_000, "a_x0020_b", "🙂" * 20_000),
+]
+RESPELLED = [
+    *("4.35171", "50.850346", "1.250", "12.50", "12,50", "1,250", "1.2.3", "10.11.12", "1-2", "3/4", "1 1/2"),
+    *("00123", "+4930123", "1e5", "1234567890123456789", "0.1234567890123", "(5)", "5-", "50%", "$5", "5 €"),
+    *("2026-03-04", "2026-03-04T10:15:30", "04/03/2026", "25:30", "1:2", "MAR1", "true", "wahr", "plain"),
 ]
 
 
@@ -85,6 +94,67 @@ def test_what_a_spreadsheet_changed_is_never_posted(consumer):
     report = consumer.json("reinsert", "fct", consumer.folder / "saved.xlsx", *WHO, status=1)
     assert "the cell in qty" in causes(report)[0]
     assert posted(consumer) == [*saved, "7", "2026-05-06", "0042"]
+
+
+@pytest.mark.engines("sqlite")
+def test_a_cell_that_did_not_fail_changes_only_when_confirmed(consumer):
+    consumer.source("orders", ["id", "qty", "most", "place"])
+    rules = [
+        {**QTY_RANGE, "when": "place <> 'depot'"},
+        {"name": "at_most", "type": "sql", "expression": "qty <= most"},
+    ]
+    columns = {"qty": "integer", "most": "integer"}
+    consumer.gate("fct", "orders", key=["id"], stop=LENIENT, columns=columns, rules=rules)
+    consumer.deliver(
+        "orders", ("A", "99", "100", "shop"), ("B", "9", "3", "shop"), ("C", "99", "100", "shop")
+    )
+    consumer.run()
+    a, b, c = exported(consumer)
+    rows = [a | {"qty": "5", "most": "70", "place": ""}, b | {"most": "30"}, c | {"place": "depot"}]
+    report = reinsert(consumer, rows, "--also", "most", status=1)
+    assert (counts(report), report["unconfirmed"]) == ({"posted": 1, "refused": 2}, {"place": 2})
+    text = consumer.qgate("reinsert", "fct", save(consumer, rows, ".jsonl"), "--dry-run", status=1)
+    assert 'most: "100" -> "70"' in text and "it changes most, place, which did not fail" in text
+    assert "pass --also most --also place" in text
+    assert counts(reinsert(consumer, rows[1:], "--also", "place")) == {"posted": 1, "skipped_duplicate": 1}
+    assert counts(reinsert(consumer, rows[1:])) == {"skipped_duplicate": 2}
+    assert consumer.rows("fct") == [("B", 9, 30, "shop"), ("C", 99, 100, "depot")]
+
+
+@pytest.mark.engines("sqlite")
+def test_real_saves_in_three_locales_post_nothing_but_the_fix(consumer, tmp_path):
+    if not shutil.which("soffice"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("LibreOffice is not installed")
+    saves = [(1033, "xlsx"), (1031, "csv"), (1045, "csv")]  # English, German and Polish.
+    gate(consumer, RESPELLED * len(saves))
+    rows, size = [row | {"qty": "5"} for row in exported(consumer)], len(RESPELLED)
+    office = ["soffice", f"-env:UserInstallation={(tmp_path / 'office').as_uri()}", "--headless"]
+    for number, (language, suffix) in enumerate(saves):
+        # Commas, quotes, UTF-8, from line 1, in this language, with dates and the like detected.
+        opened = f"--infilter=CSV:44,34,76,1,,{language},false,true"
+        saved = {"csv": "csv:Text - txt - csv (StarCalc):59,34,76", "xlsx": "xlsx"}[suffix]
+        options = [opened, "--convert-to", saved, "--outdir", tmp_path / "saved"]
+        mine = save(consumer, rows[number * size :][:size])
+        subprocess.run([*office, *options, mine], check=True, capture_output=True, timeout=120)
+        report = consumer.json("reinsert", "fct", tmp_path / "saved" / f"fixed.{suffix}", *WHO, status=1)
+        assert report["kept"] and report["posted"] > size / 2
+        assert report["posted"] + report["unconfirmed"]["reasons"] == size
+    assert set(consumer.rows("fct", "id, reasons")) < set(consumer.rows("orders", "id, reasons"))
+
+
+@pytest.mark.engines("sqlite")
+def test_bytes_that_are_not_text_are_shown_and_kept(consumer):
+    blobs = [b"\xff\x00a", b"caf\xe9", b"\x89PNG\r\n", b"\xfe"]
+    gate(consumer, blobs)
+    for at, suffix in enumerate(("csv", "jsonl")):
+        path = consumer.folder / f"sheet.{suffix}"
+        consumer.qgate("export", "fct", "--where", f"id=K00{2 * at}", "-o", path, *WHO)
+        path.write_bytes(re.sub(rb"\b99\b", b"5", path.read_bytes()))
+        assert counts(consumer.json("reinsert", "fct", path, *WHO)) == {"posted": 1}
+    assert posted(consumer) == blobs[::2]
+    sent = consumer.folder / "sent.xlsx"
+    consumer.qgate("return", "fct", "--all", "-o", sent, *WHO)
+    assert [row[-1] for row in openpyxl.load_workbook(sent).active.values][1:] == ["caf\\xe9", "\\xfe"]
 
 
 @pytest.mark.engines("duckdb", "postgres")

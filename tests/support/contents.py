@@ -39,9 +39,7 @@ def restorer(consumer, *more, replaces_facts=False):
         for table in TABLES[replaces_facts:]:
             ((snapshot,),) = consumer.sql(f'select snapshot_id from "{table}$refs"')
             schema = consumer.engine.schema + "_qgate" * (table != "fct")
-            steps.append(
-                f"call system.rollback_to_snapshot('{schema}', '{table}', {snapshot})"
-            )
+            steps.append(f"call system.rollback_to_snapshot('{schema}', '{table}', {snapshot})")
     for table in copied:
         consumer.sql(f"create table saved_{table} as select * from {table}")
         steps += [f"delete from {table}", f"insert into {table} select * from saved_{table}"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -59,7 +60,8 @@ def export(
 @click.argument("file", type=FILE)
 @_dry_run_option
 @click.option("--amend", is_flag=True, help="Replace corrections that were posted before.")
-@click.option("--as-typed", is_flag=True, help="No spreadsheet touched the file: 7 for 007 is a correction.")
+@click.option("--also", metavar="COLUMN", multiple=True, help="Post its changes, though it did not fail.")
+@click.option("--as-typed", is_flag=True, help="No spreadsheet touched the file: every change is meant.")
 @encoding_option
 @_waive_option
 @operator_option
@@ -123,20 +125,31 @@ def _report(gate: str, result: Reinsertion, as_json: bool, with_lines: bool) -> 
         rows = [row for row in result.rows if row.outcome not in ("posted", "skipped_duplicate")]
     if as_json:
         listed = [{k: v for k, v in vars(row).items() if result.dry_run or k != "changes"} for row in rows]
-        about = {"dry_run": result.dry_run, "kept": result.kept, "ignored_columns": result.ignored_columns}
+        about = {
+            name: getattr(result, name) for name in ("dry_run", "kept", "unconfirmed", "ignored_columns")
+        }
         print_json({**result.counts, **about, "rows": listed})
     else:
         _print_rows(rows, result.dry_run, with_lines)
         if result.ignored_columns:
             click.echo(f"Ignored, as the gate has no such column: {cell(', '.join(result.ignored_columns))}")
         if result.kept:
-            counted = ", ".join(f"{cell(name)} ({count:,})" for name, count in result.kept.items())
-            click.echo(f"Cells that keep their raw values, as their changes look unintended: {counted}.")
+            kept = _per_column(result.kept)
+            click.echo(f"Cells that keep their raw values, as their changes look unintended: {kept}.")
             click.echo("If you typed such changes yourself, pass --as-typed.")
+        if result.unconfirmed:
+            also = " ".join(f"--also {shlex.quote(cell(name))}" for name in result.unconfirmed)
+            click.echo(f"Cells that did not fail, but were changed: {_per_column(result.unconfirmed)}.")
+            click.echo(f"If --dry-run shows only changes that you meant, pass {also}")
+            click.echo("If a spreadsheet made them, delete those columns from the file, or export as xlsx.")
         counts = ", ".join(f"{n:,} {name}" for name, n in result.counts.items() if n or name == "posted")
         click.echo(f"{gate}: {counts}." + " This was a dry run: nothing was written." * result.dry_run)
     if result.needs_a_person:
         raise click.exceptions.Exit(NEEDS_A_PERSON)
+
+
+def _per_column(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{cell(name)} ({count:,})" for name, count in counts.items())
 
 
 def _print_rows(rows: list[RowOutcome], dry_run: bool, with_lines: bool) -> None:

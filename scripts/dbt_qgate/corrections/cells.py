@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from dbt_qgate.corrections.lines import Column, Lines
 from dbt_qgate.corrections.respelling import is_damaged, is_respelled
+from dbt_qgate.corrections.sheets import without_nul
 from dbt_qgate.state import Gate
 from dbt_qgate.warehouse import Row
 
@@ -19,6 +20,8 @@ class Cells:
     """Line, column, before and after."""
     kept: dict[int, list[Column]] = field(default_factory=lambda: defaultdict(list))
     refused: dict[int, str] = field(default_factory=dict)
+    unconfirmed: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """By line, the columns whose changes wait for the person's word."""
 
     def overruled(self) -> pa.RecordBatch:
         """The rows for the macro `stage_overruled_cells`."""
@@ -30,25 +33,28 @@ class Cells:
     def kept_counts(self) -> dict[str, int]:
         return dict(Counter(column["name"] for columns in self.kept.values() for column in columns))
 
+    def unconfirmed_counts(self) -> dict[str, int]:
+        return dict(Counter(name for names in self.unconfirmed.values() for name in names))
 
-def sort_cells(gate: Gate, lines: Lines, differing: Iterable[Row]) -> Cells:
+
+def sort_cells(gate: Gate, lines: Lines, differing: Iterable[Row], amend: bool) -> Cells:
     cells = Cells()
     columns = {column["index"]: (name, column) for name, column in lines.columns.items()}
     origin = {
         gate["named"].get(name.lower(), {}).get("index") for name in (gate["batch"] or "", "_batch", "_row")
     }
-
-    @cache
-    def is_failing(reasons: str, index: int) -> bool:
-        """A rule over the whole row may be about any column."""
-        checks = (check for check in gate["checks"] if check["name"] in reasons.split(","))
-        return any(check["column"] in (None, columns[index][1]["name"]) for check in checks)
+    failed_columns = cache(lambda reasons: _failed_columns(gate, reasons.split(",")))
 
     for row in differing:
-        line, index, was, cell, reasons, by_key = row.values()
+        line, index, was, cell, reasons, by_key, is_open = row.values()
         name, column = columns[index]
         kind = lines.kinds[line].get(name) if line in lines.kinds else None
-        if lines.from_a_sheet and was and cell and is_respelled(was, cell, kind, is_failing(reasons, index)):
+        failed = column["name"] in failed_columns(reasons)
+        if (
+            was
+            and cell
+            and (cell == without_nul(was) or (lines.from_a_sheet and is_respelled(was, cell, kind, failed)))
+        ):
             cells.kept[line].append(column)
         elif index in origin and not column["in_key"]:
             if by_key or not cell:
@@ -59,7 +65,25 @@ def sort_cells(gate: Gate, lines: Lines, differing: Iterable[Row]) -> Cells:
             cells.refused[line] = f"the cell in {name} {problem}"
         else:
             cells.changes.append((line, column["name"], was, cell))
+            # The macros refuse a changed key, and post nothing for a closed entry unless it is amended.
+            could_post = not column["in_key"] and (is_open or amend)
+            if could_post and not failed and column["name"] not in lines.confirmed:
+                cells.unconfirmed[line].append(column["name"])
+    for line, names in cells.unconfirmed.items():
+        cells.refused.setdefault(line, f"it changes {', '.join(names)}, which did not fail")
     return cells
+
+
+def _failed_columns(gate: Gate, reasons: list[str]) -> set[str]:
+    """A rule on one column fails that cell alone, whatever its `when` reads."""
+    in_sql = {rule["name"] for rule in gate["rules"] if rule["type"] == "sql"}
+    return {
+        name
+        for check in gate["checks"]
+        if check["name"] in reasons
+        for name in check["reads"]
+        if check["column"] in (None, name) or check["name"] in in_sql or check["type"] == "malformed"
+    }
 
 
 def _problem(cell: str, kind: str | None, column: Column, from_a_sheet: bool) -> str | None:

@@ -3,7 +3,7 @@
 import difflib
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,8 @@ class Lines:
     table: Table
     columns: dict[str, Column]
     """The gate's columns that it has, by their names in it."""
+    confirmed: Collection[str]
+    """The gate's columns in which the person means each change, even to a cell that did not fail."""
     ignored: list[str] = field(default_factory=list)
     loose: bool = True
     """It cannot tell NULL from empty text."""
@@ -68,7 +70,7 @@ class Lines:
         return pa.array(absent, pa.string())
 
 
-def lines_of_file(gate: Gate, path: Path, as_typed: bool, encoding: str | None) -> Lines:
+def lines_of_file(gate: Gate, path: Path, also: Sequence[str], as_typed: bool, encoding: str | None) -> Lines:
     known = dict(zip(headers([column["name"] for column in gate["columns"]]), gate["columns"], strict=True))
     table = open_table(path, [ENTRY_ID, REASONS, *known], encoding)
     columns = {name: known[name] for name in table.columns if name in known and name != MALFORMED}
@@ -83,16 +85,15 @@ def lines_of_file(gate: Gate, path: Path, as_typed: bool, encoding: str | None) 
     _check_unknown(str(path), unknown, [name for name in lacking if name != MALFORMED])
     is_sheet = path.suffix.lower() not in _EXACT_SUFFIXES
     guarded = is_sheet and not zipfile.is_zipfile(path)
-    return Lines(table, columns, unknown, is_sheet, is_sheet and not as_typed, guarded)
+    confirmed = [known[name]["name"] for name in known] if as_typed else _column_names(gate, also)
+    return Lines(table, columns, confirmed, unknown, is_sheet, is_sheet and not as_typed, guarded)
 
 
 def lines_of_cells(gate: Gate, corrections: Mapping[str, Mapping[str, str | None]]) -> Lines:
     known = {column["name"]: column for column in gate["columns"]}
     own = dict(zip(known, headers(list(known)), strict=True))
     given = list(dict.fromkeys(name for cells in corrections.values() for name in cells))
-    spelled = dict(zip(given, match_names(given, list(known)), strict=True))
-    if unknown := [name for name in given if spelled[name] not in known]:
-        raise InputError(f"{gate['name']} has no column {cell(unknown[0])}. It has: {', '.join(known)}")
+    spelled = dict(zip(given, _column_names(gate, given), strict=True))
     columns = {own[name]: known[name] for name in spelled.values() if name != MALFORMED}
 
     def rows() -> Iterable[Row]:
@@ -102,7 +103,17 @@ def lines_of_cells(gate: Gate, corrections: Mapping[str, Mapping[str, str | None
             yield Row(line, {**values, ENTRY_ID: entry_id.strip() or "?"}, kinds=absent)
 
     names = [ENTRY_ID, *columns]
-    return Lines(Table(Path("corrections"), names, lambda: blocks_of(names, rows()), "row"), columns)
+    return Lines(Table(Path("corrections"), names, lambda: blocks_of(names, rows()), "row"), columns, known)
+
+
+def _column_names(gate: Gate, given: Sequence[str]) -> list[str]:
+    """The gate's own spelling of each name. A name may be as an export has it."""
+    names = [column["name"] for column in gate["columns"]]
+    known = dict(zip([*names, *headers(names)], names * 2, strict=True))
+    spelled = [match_names([name], list(known))[0] for name in given]
+    if unknown := [name for name in spelled if name not in known]:
+        raise InputError(f"{gate['name']} has no column {cell(unknown[0])}. It has: {', '.join(names)}")
+    return [known[name] for name in spelled]
 
 
 def _text(value: object) -> str | None:

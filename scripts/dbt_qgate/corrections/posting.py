@@ -49,18 +49,23 @@ def reinsert(
     note: str | None = None,
     waive: Sequence[str] = (),
     amend: bool = False,
+    also: Sequence[str] = (),
     as_typed: bool = False,
     encoding: str | None = None,
     dry_run: bool = False,
 ) -> Reinsertion:
     """Post a file of corrected rows, matched by entry_id or else by key. It can always be run again.
 
-    `amend` replaces corrections that were posted before. `as_typed` says that no spreadsheet
-    touched the file, so that a cell such as 7 for 007 is a correction. A dry run needs no operator.
+    `amend` replaces corrections that were posted before. A change to a cell that did not fail is
+    posted only in the columns that `also` names. `as_typed` says that no spreadsheet touched the
+    file, so that every change is meant, even 7 for 007. A dry run needs no operator.
     """
     path = Path(file).absolute()
     request = _Request("reinserted", operator, note, waive, dry_run, amend)
-    return _post_lines(project, gate, request, lambda opened: lines_of_file(opened, path, as_typed, encoding))
+    named = [also] if isinstance(also, str) else also
+    return _post_lines(
+        project, gate, request, lambda opened: lines_of_file(opened, path, named, as_typed, encoding)
+    )
 
 
 def correct(
@@ -109,7 +114,7 @@ def _post_lines(project: Project, name: str, request: _Request, read: Callable[[
         bulk.insert(session, staged, names, lines.batches())
         matched = session.call("match_corrections", gate, staged, vars(request))
         queries = session.call("changed_cells", matched, vars(request))
-        cells = sort_cells(gate, lines, (row for sql in queries for row in session.query(sql)))
+        cells = sort_cells(gate, lines, (row for sql in queries for row in session.query(sql)), request.amend)
         return _decide(session, gate, matched, request, cells, lines.ignored)
 
 
@@ -156,6 +161,7 @@ def _decide(
         request.dry_run,
         bool(counts["still_invalid"] or counts["refused"] or left_open),
         cells.kept_counts(),
+        cells.unconfirmed_counts(),
         ignored,
         lambda: _rows(judged, outcomes, cells, show_raw=not gate["retention"]),
     )

@@ -21,7 +21,7 @@ _ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!|####+
 _CLOCK = re.compile(r"(?i) *\b([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})([.,][0-9]+)?)? ?([AP]M)?$")
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9:.]+)?")
 _PART_OF_A_DATE = re.compile(r"(?i)[0-9]{1,4}[-/.][0-9]{1,4}|([a-z]{3,9})[- ]?[0-9]{1,4}")
-_DAY_OR_YEAR_IN_A_MONTH = re.compile(r"[0-9]{1,2}(-|\. ?)[^\W\d]{3,4}\.?|[^\W\d]{3,4}[- ][0-9]{2}")
+_DAY_OR_YEAR_IN_A_MONTH = re.compile(r"[0-9]{1,2}(-|\. ?)[^\W\d]{3,4}\.?|[^\W\d]{3,4}[-. ][0-9]{2}")
 _UNWRITTEN = re.compile(r"_x00[01][0-9A-F]_|_x005F|x005F_|[\x00-\x08\x0b-\x1f\ufffd-\uffff]")
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
 
@@ -38,7 +38,9 @@ def is_respelled(was: str, cell: str, kind: str | None, failing: bool) -> bool:
     `kind` is what a workbook holds the cell as, if not text. In a cell that is `failing` a rule, a new
     spelling is often the very fix, so there only what a person would hardly type counts.
     """
-    if not failing and _NUMBER.fullmatch(was) and _is_formatted(was, cell):
+    if _lost_its_decimals(was, cell, kind) or (
+        not failing and _NUMBER.fullmatch(was) and _is_formatted(was, cell)
+    ):
         return True
     if _NUMBER.fullmatch(was.strip()) and _NUMBER.fullmatch(cell):
         return _same_number(was, cell, failing and kind != "number") or (
@@ -64,6 +66,14 @@ def _same_number(was: str, cell: str, failing: bool) -> bool:
         return False
     plain = was.strip() != cell and not set(was) & set(",eE")
     return not failing or "E" in cell or (plain and bool(_SHORTEST.fullmatch(cell)))
+
+
+def _lost_its_decimals(was: str, cell: str, kind: str | None) -> bool:
+    """Where its mark groups digits, Excel takes 4.35171 for 435171, and shows that as 435.171."""
+    if not (number := re.fullmatch(r"-?[1-9][0-9]{0,2}([.,])[0-9]{4,15}", was)):
+        return False
+    whole = int(was.replace(number[1], ""))
+    return cell == (str(whole) if kind == "number" else f"{whole:,}".replace(",", number[1]))
 
 
 def _is_formatted(number: str, cell: str) -> bool:

@@ -70,6 +70,8 @@ class Reinsertion:
     """A row is still invalid or refused, or is stale with its entry left open."""
     kept: Mapping[str, int]
     """How many cells of each column keep their raw values."""
+    unconfirmed: Mapping[str, int]
+    """How many cells of each column were changed though they did not fail. Their lines are refused."""
     ignored_columns: list[str]
     """The file's notes."""
     _rows: Callable[[], list[RowOutcome]] = field(repr=False, compare=False)

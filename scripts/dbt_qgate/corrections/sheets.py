@@ -22,7 +22,8 @@ _WORKBOOK_ROWS = 1_048_575
 _FORMULA_START = r"'*[=+\-@\t\r]"
 _FORMULA = re.compile(rf"(?!-[0-9]+([.,][0-9]+)*\Z){_FORMULA_START}")
 _NEEDS_QUOTES = re.compile(r'[",;\t|\r\n]|\A\Z|\A ')
-_NOT_IN_XML = re.compile(r"[\x01-\x08\x0b-\x1f]")
+# A spreadsheet reads _x0020_ as a space, unless its first character is itself written that way.
+_NOT_IN_XML = re.compile(r"[\x01-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def headers(names: Sequence[str]) -> list[str]:
@@ -45,7 +46,12 @@ def writer_for(path: Path) -> Callable[[Path, Rows], None]:
 
 def write_sheet(path: Path, header: Sequence[str], rows: Rows) -> None:
     with output_file(path) as file:
-        writer_for(path)(file, [header, *rows])
+        writer_for(path)(file, [header, *([cell and without_nul(cell) for cell in row] for row in rows)])
+
+
+def without_nul(text: str) -> str:
+    """No file that qgate reads may hold a NUL character."""
+    return text.replace("\0", "\ufffd")
 
 
 def without_guards(cells: pa.Array) -> pa.Array:
@@ -64,7 +70,7 @@ def _write_csv(path: Path, rows: Rows) -> None:
             cell = f"'{cell}"
         return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
-    text = "".join(",".join(map(field, row)) + "\r\n" for row in rows).replace("\0", "\ufffd")
+    text = "".join(",".join(map(field, row)) + "\r\n" for row in rows)
     # Excel reads UTF-8 only after a byte-order mark.
     path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
 
@@ -95,7 +101,9 @@ def _write_workbook(path: Path, rows: Rows) -> None:
         cell.number_format = "@"
         if text:
             text = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-            cell.value = re.sub("[\0\ufffe\uffff]", "\ufffd", text[:WORKBOOK_CELL_CHARACTERS])
+            # Excel counts in UTF-16, where an emoji is two characters.
+            text = text.encode("utf-16-le")[: 2 * WORKBOOK_CELL_CHARACTERS].decode("utf-16-le", "ignore")
+            cell.value = re.sub("[\ufffe\uffff]", "\ufffd", text)
             cell.data_type = "s"
         return cell
 

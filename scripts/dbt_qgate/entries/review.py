@@ -88,7 +88,9 @@ def drop(
     with project.session() as session:
         found = session.call("open_gate", gate)
         if whole_key and not found["key"]:
-            raise InputError(f"{gate} is a ledger, whose lines have no later versions. Leave out --whole-key.")
+            raise InputError(
+                f"{gate} is a ledger, whose lines have no later versions. Leave out --whole-key."
+            )
         entries = selection.relation(session, found)
         counts = session.call("drop_entries", found, entries, operator, note, whole_key)
         return Decision(**counts, problem=erase_copies(session, found) if counts.get("erased") else None)

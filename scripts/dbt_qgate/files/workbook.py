@@ -22,7 +22,7 @@ from dbt_qgate.files.table import Row, Table, blocks_of
 _Cell = tuple[str | None, str | None]
 """A cell's text, and what it was if it was not text."""
 
-_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
+_ESCAPED_CONTROL = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 _BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 _BAD_CONTENT = (SyntaxError, LookupError, ValueError, TypeError)
 

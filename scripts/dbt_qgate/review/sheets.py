@@ -53,6 +53,11 @@ def dry_run(gate: str) -> ResponseReturnValue:
     return _reinsert(gate, ticket, dry_run=True)
 
 
+@views.post("/corrections/<ticket>/dry-run")
+def dry_run_again(gate: str, ticket: str) -> ResponseReturnValue:
+    return _reinsert(gate, ticket, dry_run=True)
+
+
 @views.post("/corrections/<ticket>")
 def post(gate: str, ticket: str) -> ResponseReturnValue:
     """Posts the very bytes of the dry run."""
@@ -75,6 +80,7 @@ def _reinsert(gate: str, ticket: str, dry_run: bool) -> ResponseReturnValue:
                 operator=desk().operator,
                 note=note(),
                 amend="amend" in request.form,
+                also=request.form.getlist("also"),
                 as_typed="as_typed" in request.form,
                 dry_run=dry_run,
             )

@@ -8,6 +8,7 @@ from typing import Any
 
 from dbt_qgate.errors import InputError
 from dbt_qgate.warehouse.failures import translated_errors
+from dbt_qgate.warehouse.sqlite import fetch_all
 
 Row = dict[str, Any]
 Macros = Mapping[str, Callable[..., Any]]
@@ -49,7 +50,7 @@ class Session:
         with translated_errors():
             _, cursor = self.adapter.connections.add_query(sql, bindings=bindings)
             names = [column[0] for column in cursor.description or ()]
-            return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()] if names else []
+            return [dict(zip(names, row, strict=True)) for row in fetch_all(cursor)] if names else []
 
     def commit(self) -> None:
         if self.adapter.connections.get_thread_connection().transaction_open:

@@ -1,5 +1,7 @@
 """Equips the SQLite connections that dbt opens."""
 
+import functools
+import sqlite3
 import sys
 import time
 from typing import Any
@@ -8,6 +10,18 @@ SQLITE_WAIT_SECONDS = 600
 _COMMANDS_THAT_WRITE = {"build", "clone", "retry", "run", "run-operation", "seed", "snapshot", "test"}
 # qgate's commands take the lock when they need it. dbt waits for the others while it has a transaction open.
 _CONNECTIONS_THAT_READ = ("qgate", "list_", "create_")
+
+
+def fetch_all(cursor: Any) -> Any:
+    """SQLite's text may hold any bytes, as when a BLOB is cast. Those that are not UTF-8 come as \\xff."""
+    if not isinstance(cursor, sqlite3.Cursor):
+        return cursor.fetchall()
+    # The macros keep the strict reading, as they write back what they read.
+    cursor.connection.text_factory = functools.partial(str, encoding="utf-8", errors="backslashreplace")
+    try:
+        return cursor.fetchall()
+    finally:
+        cursor.connection.text_factory = str
 
 
 def prepare_sqlite() -> None:
