@@ -44,7 +44,7 @@
   {% set tested = feed.batches | selectattr('is_tested') | selectattr('is_changed') | list
     + feed.batches | selectattr('is_tested') | rejectattr('is_changed') | selectattr('waits_in') | list %}
   {% set trial = qgate.route(gate, dict(feed, batches=tested | sort(attribute='seq'), patchable=[], whole=false)) %}
-  {% set stopped = trial.feed.stops | map(attribute='batches') | sum(start=[]) | map(attribute='seq') | list %}
+  {% set stopped = qgate.stopped_batches(trial.feed) | map(attribute='seq') | list %}
   {% set batches = [] %}
   {% for batch in feed.batches %}
     {% if batch.seq not in stopped %}

@@ -22,7 +22,8 @@
   {{ return(result) }}
 {% endmacro %}
 
-{# The gate bound to its fact table. Facts hold converted values, so the spellings that a column declares do not apply. #}
+{# The gate bound to its fact table. Facts hold converted values, so the spellings that a column declares apply
+   only to the `delivered` columns. #}
 {% macro gate_over_facts(gate, described) %}
   {% set columns = {} %}
   {% for name, settings in gate.spec.columns.items() %}
@@ -31,7 +32,8 @@
   {% endfor %}
   {% set spec = dict(gate.spec, columns=columns, deleted_when=none) %}
   {{ return(dict(qgate.bind_gate(dict(gate, spec=spec, stamp=none, deleted_when=none,
-    ignore=gate.ignore + [gate.stamp or '']), described), facts=gate.relation)) }}
+    ignore=gate.ignore + [gate.stamp or '']), described), facts=gate.relation,
+    delivered=qgate.bind(gate.spec, gate.meta.described, gate.meta).columns)) }}
 {% endmacro %}
 
 {# A query for the facts that the cheap test cannot vouch for. #}

@@ -14,7 +14,7 @@
         when v.cause <> 'repeated' then v.cause
         when f.reasons is not null then 'invalid'
         when v.cause = 'repeated' then v.cause
-        when f.posts or f.removes_fact then 'posted'
+        when f.posts or f.wins and f.deletes then 'posted'
         when f.next_state = 'restored' then 'there'
         else 'newer'
       end as cause
@@ -115,6 +115,7 @@
       if gate.key else qgate.literal(none),
     'qgate_changed': qgate._concat(changed, sql), 'qgate_waived': 'nullif(substr(' ~ waived | join(' || ') ~ ", 2), '')",
     'qgate_is_choice': 'case when ' ~ qgate.has_reason('m.held_for', 'duplicate_key') ~ ' or c.qgate_is_choice = 1 then 1 else 0 end',
+    'qgate_came_ord': qgate.order_as_it_came(gate, 'm.own_ord'),
     'qgate_is_unlanded': 'coalesce(c.qgate_is_unlanded, 0)'} %}
   {% do values.update(zip(gate.columns | map(attribute='quoted'), qgate.numbered(gate.columns, 'r.r'))) %}
   {% set rows %}

@@ -4,10 +4,15 @@
 #}
 {% macro undo(gate, entries, model_sql, operator, note) %}
   {% set sql %}
-    select e.entry_id, e.row_key, e.seq, e.state, {{ 'e.overtaken' if gate.key or gate.when_gone == 'delete' else 0 }} as overtaken,
+    select e.entry_id, e.row_key, e.seq, e.state, {{ qgate.order_as_it_came(gate, 'e.ord') }} as ord,
+      {{ 'e.overtaken' if gate.key or gate.when_gone == 'delete' else 0 }} as overtaken,
+      {# The state lacks the versions and rivals that came since, and the fact that a patch of an earlier format replaced. #}
+      case when e.overtaken = 1 or c.qgate_is_choice = 1 or c.qgate_number = 0 or {{ qgate.changes_order(gate) }}
+        then 1 else 0 end as needs_source,
       case when e.state not in ('dropped', 'returned', 'restored') then 'undecided'
         when r.qgate_entry_id is null then 'erased' end as refusal
     from {{ entries }} e left join {{ qgate.visible_raw(gate) }}
+    left join {{ gate.state.corrections }} c on c.qgate_entry_id = e.entry_id and c.qgate_is_live = 1
   {% endset %}
   {% set selected = qgate.work(gate, 'selected', sql) %}
   {% set counts = qgate.rows_of("select count(*) - count(refusal) as changed, count(case when refusal = 'erased' then 1 end) as erased,"
@@ -16,8 +21,11 @@
   {% if counts.changed %}
     {% set reopened = qgate.work(gate, 'reopened', qgate._reopened_entries(gate, selected), index='entry_id') %}
     {% set ended = qgate.end_patches(gate, reopened) %}
-    {% set plan = qgate.route(qgate._as_if_undone(gate, reopened), qgate._feed_of_undo(gate, reopened, ended, model_sql, operator, note)) %}
-    {% set opening = {'state': "'held'", 'is_open': 1, 'closed_at': 'null', 'operator': 'null', 'overruled': 0, 'bars_key': 0} %}
+    {% set undone = qgate._as_if_undone(gate, reopened) %}
+    {% set feed = qgate._feed_of_undo(gate, undone, reopened, ended, model_sql) %}
+    {% set plan = qgate.route(undone, dict(feed, operator=operator, note=note)) %}
+    {% set opening = {'state': "'held'", 'is_open': 1, 'closed_at': 'null', 'operator': 'null', 'overruled': 0,
+                      'bars_key': 0, 'ord': 'p.ord'} %}
     {% do qgate.apply(gate, ended.writes + [
       qgate.update_from(gate.state.entries, opening, reopened, 't.entry_id = p.entry_id'),
       qgate.append_events(gate, reopened, 'undone', operator, note, {'state': "'held'"})]
@@ -31,10 +39,10 @@
 
 {# Choosing one of several rows that tie superseded the others, which come back with it. #}
 {% macro _reopened_entries(gate, selected) %}
-  select entry_id, row_key, overtaken from {{ selected }} s where refusal is null
+  select entry_id, row_key, ord, overtaken, needs_source from {{ selected }} s where refusal is null
   {% if gate.key %}
   union
-  select e.entry_id, e.row_key, 0 from {{ gate.state.entries }} e join {{ qgate.visible_raw(gate) }}
+  select e.entry_id, e.row_key, e.ord, 0, 0 from {{ gate.state.entries }} e join {{ qgate.visible_raw(gate) }}
   join {{ selected }} s on s.row_key = e.row_key and s.seq = e.seq
   where s.refusal is null and s.state = 'restored' and s.overtaken = 0 and e.state = 'superseded' and e.overruled = 1
   {% endif %}
@@ -42,22 +50,25 @@
 
 {# The gate with its state as the undoing leaves it. Such an entry has no rules' version, so nothing releases it. #}
 {% macro _as_if_undone(gate, reopened) %}
-  {% set opening = {'state': "'held'", 'is_open': 1, 'overtaken': 1, 'overruled': 0, 'bars_key': 0, 'rules_version': "''"} %}
-  {% set listed, columns = ' in (select entry_id from ' ~ reopened ~ ' u)', [] %}
+  {% set opening = {'state': "'held'", 'is_open': 1, 'overtaken': 1, 'overruled': 0, 'bars_key': 0, 'ord': 'u.ord',
+                    'rules_version': "''"} %}
+  {% set columns = [] %}
   {% for name in qgate.state_columns(qgate.state_tables().entries) %}
-    {% do columns.append(name if name not in opening
-      else 'case when entry_id{} then {} else {} end as {}'.format(listed, opening[name], name, name)) %}
+    {% do columns.append('e.' ~ name if name not in opening
+      else 'case when u.entry_id is null then e.{0} else {1} end as {0}'.format(name, opening[name])) %}
   {% endfor %}
   {{ return(dict(gate, has=dict(gate.has, open_entries=true), state=dict(gate.state,
-    entries='(select ' ~ columns | join(', ') ~ ' from ' ~ gate.state.entries ~ ' e)',
-    corrections='(select * from ' ~ gate.state.corrections ~ ' c where not qgate_entry_id' ~ listed ~ ')'))) }}
+    entries='(select ' ~ columns | join(', ') ~ ' from ' ~ gate.state.entries ~ ' e left join ' ~ reopened
+      ~ ' u on u.entry_id = e.entry_id)',
+    corrections='(select * from ' ~ gate.state.corrections ~ ' c where qgate_entry_id not in (select entry_id from '
+      ~ reopened ~ ' u))'))) }}
 {% endmacro %}
 
-{% macro _feed_of_undo(gate, reopened, ended, model_sql, operator, note) %}
+{% macro _feed_of_undo(gate, undone, reopened, ended, model_sql) %}
   {% set listed = ' in (select entry_id from ' ~ reopened ~ ' u{})' %}
-  {% set held = qgate.rows_of_entries(gate, 'e.entry_id' ~ listed.format(''),
+  {% set held = qgate.rows_of_entries(undone, 'e.entry_id' ~ listed.format(''),
     {'gives_way': 'case when e.entry_id' ~ listed.format(' where overtaken = 1') ~ ' then 1 else 0 end'}) %}
-  {% set feed = qgate.feed(patchable=[held], displaced=ended.gone.facts, operator=operator, note=note) %}
+  {% set feed = qgate.feed(patchable=[held], displaced=ended.gone.facts) %}
   {% if not gate.key %}
     {{ return(feed) }}
   {% endif %}
@@ -73,11 +84,7 @@
     ~ ' and not qgate_entry_id' ~ listed.format('') ~ '))') %}
   {% set feed = dict(feed, displaced=postings, stored=[replaced]) %}
 
-  {# The state lacks versions that came since, and the fact that a patch of an earlier format replaced. #}
-  {% set keys %}
-    select row_key from {{ reopened }} u where overtaken = 1 or entry_id in (
-      select qgate_entry_id from {{ gate.state.corrections }} c where qgate_number = 0)
-  {% endset %}
+  {% set keys = 'select row_key from ' ~ reopened ~ ' u where needs_source = 1' %}
   {% if not qgate.any_rows('(' ~ keys ~ ') k') %}
     {{ return(feed) }}
   {% endif %}

@@ -76,6 +76,15 @@
     ~ ' else ' ~ raw ~ ' end') }}
 {% endmacro %}
 
+{# An entry takes a corrected order. This is the one that it had before the patch `c`. #}
+{% macro order_as_it_came(gate, ord) %}
+  {{ return('case when ' ~ qgate.changes_order(gate) ~ ' then c.qgate_came_ord else ' ~ ord ~ ' end') }}
+{% endmacro %}
+
+{% macro changes_order(gate) %}
+  {{ return(qgate.has_reason('c.qgate_changed', gate.order_column.number) if gate.order_column else '1 = 0') }}
+{% endmacro %}
+
 {% macro values_of_patch() %}
   {{ return({'patch_id': 'c.qgate_entry_id', 'waivers': "coalesce(c.qgate_waived, '')",
              'choice': 'case when c.qgate_is_choice = 1 then c.qgate_number end'}) }}

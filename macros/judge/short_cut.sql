@@ -27,7 +27,7 @@
   {% set rows = lines or source.rows %}
   {% set contested = qgate._contested(gate, feed, rows, key) %}
   {% if gate.key and contested.versions * 30 > size and not (feed.careful or qgate.dialect().slow_work_tables) %}
-    {% set newest = qgate._newest_versions(gate, rows, key, contested) %}
+    {% set newest = qgate._newest_versions(gate, feed, rows, key, contested) %}
     {% set rows, contested = newest.rows, qgate._contested(gate, feed, newest.rows, key) %}
     {% do sorted.update(groups=newest.groups) %}
   {% endif %}
@@ -114,8 +114,10 @@
 {% endmacro %}
 
 
-{# {rows, groups}: the rows less the older versions of each key whose rows all surely pass, and never tie. #}
-{% macro _newest_versions(gate, rows, key, contested) %}
+{# {rows, groups}: the rows less the older versions of each key whose rows all surely pass, and never tie.
+   In a batch that is tested again, only the full judging can tell which rows are new. #}
+{% macro _newest_versions(gate, feed, rows, key, contested) %}
+  {% set retested = feed.batches | selectattr('first_take') | selectattr('is_tested') | map(attribute='seq') | list %}
   {% set screened, order, sql = qgate.screened(gate, rows), gate.order_column, qgate.dialect() %}
   {% set ord = qgate.value(order, 'i.' ~ order.quoted) if order else 'cast(null as bigint)' %}
   {% set by_rank = 'over (partition by row_key order by ' ~ qgate.by_rank(gate) ~ ')' %}
@@ -125,7 +127,8 @@
     from (
       select {{ key }} as row_key, {{ ord }} as ord, i.qgate_seq as seq,
         {{ qgate._is_newer_than_fact(gate, ord) }} as is_new,
-        ({{ screened.passes }}) and not coalesce(c.versions = 0 {{ qgate._or_has_past(gate, key) }}, false) as is_sure
+        ({{ screened.passes }}) and not coalesce(c.versions = 0 {{ qgate._or_has_past(gate, key) }}, false)
+          {{ 'and i.qgate_seq not in (' ~ retested | join(', ') ~ ')' if retested }} as is_sure
       from {{ screened.rows }} i {{ contested.join }} where {{ contested.has_key }} {{ sql.evaluate_once }}
     ) v
   {% endset %}
@@ -148,7 +151,7 @@
     {{ return('true') }}
   {% endif %}
   not exists (select 1 from {{ gate.facts }} f where {{ qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i')) }}
-    and f.{{ gate.order_column.quoted }} >= {{ ord }})
+    {%- if gate.when_gone != 'delete' %} and f.{{ gate.order_column.quoted }} >= {{ ord }}{% endif %})
 {% endmacro %}
 
 

@@ -1,7 +1,8 @@
 {# Which batches a run takes, and their rows. #}
 
 {#
-  {model, batches, vanished, waiting, whole}. Each batch that the source has, or that is accepted, says:
+  {model, query, batches, vanished, waiting, whole}: `model` is a copy of `query`, or a table that needs none.
+  Each batch that the source has, or that is accepted, says:
 
     batch, seq, first_take   its text, its number, and the take that first routed it
     source_rows, digest      what the source has now; `previous` is its latest record
@@ -17,24 +18,27 @@
 
   {# The flow reads rows several times, so a model that could give others the second time is copied. Where only some
      batches may be needed, a first look at it finds out which. #}
-  {% set stable, model = qgate.stable_model(gate, sql), '(\n' ~ sql ~ '\n)' %}
-  {% set model = '(' ~ stable ~ ')' if stable else qgate.copy_of_model(gate, model) if reads_all else model %}
+  {% set stable, query = qgate.stable_model(gate, sql), '(\n' ~ sql ~ '\n)' %}
+  {% set model = '(' ~ stable ~ ')' if stable else qgate.copy_of_model(gate, query) if reads_all else query %}
   {% set found = qgate.survey(gate, model, records) %}
   {% set reading = qgate._compare_with_records(gate, found, records, rebuilds) %}
   {% set needed = reading.batches | selectattr('is_pending') | rejectattr('is_parked') | map(attribute='batch') | list %}
-  {% if not (stable or reads_all) and (needed or reading.whole) %}
-    {% set only = none if reading.whole else needed %}
-    {% set copy = qgate.copy_of_model(gate, model, only) %}
-    {% set found = (found | rejectattr('batch', 'in', only) | list if only else []) + qgate.survey(gate, copy, records) %}
-    {% set reading = qgate._compare_with_records(gate, found, records, rebuilds) %}
-    {{ return(dict(reading, model=copy, whole=reading.whole and not only, is_stable=false, in_model=only or found)) }}
+  {% if stable or reads_all or not (needed or reading.whole) %}
+    {{ return(dict(reading, model=model, in_model=found, query=none if stable else query)) }}
   {% endif %}
-  {{ return(dict(reading, model=model, is_stable=stable is not none, in_model=found)) }}
+
+  {% set only = none if reading.whole else needed %}
+  {% set query = '(select * from ' ~ query ~ ' m where ' ~ qgate._in_batches(gate, only) ~ ')' if only else query %}
+  {% set copy = qgate.copy_of_model(gate, query) %}
+  {% set others = found | rejectattr('batch', 'in', only) | list if only else [] %}
+  {% set found = others + qgate.survey(gate, copy, records) %}
+  {% set reading = qgate._compare_with_records(gate, found, records, rebuilds) %}
+  {{ return(dict(reading, model=copy, in_model=only or found, query=query, whole=reading.whole and not only)) }}
 {% endmacro %}
 
-{% macro copy_of_model(gate, model, batches=none) %}
-  {{ return(qgate.work(gate, 'input', 'select ' ~ qgate.model_columns(gate, 'm', to_store=true) ~ ' from ' ~ model ~ ' m'
-    ~ (' where ' ~ qgate._in_batches(gate, batches) if batches else ''))) }}
+{% macro copy_of_model(gate, model) %}
+  {{ return(qgate.work(gate, 'input',
+    'select ' ~ qgate.model_columns(gate, 'm', to_store=true) ~ ' from ' ~ model ~ ' m')) }}
 {% endmacro %}
 
 

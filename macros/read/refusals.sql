@@ -1,6 +1,6 @@
 {# What a run cannot know, and so asks. Each refusal comes before any write. #}
 {% macro refuse_to_guess(gate, sql, reading, plan) %}
-  {% do qgate._refuse_volatile_columns(gate, sql, reading, plan) %}
+  {% do qgate._refuse_volatile_columns(gate, reading, plan) %}
   {% if not gate.when_gone %}
     {% do qgate._ask_about_gone_rows(gate, reading, plan) %}
   {% elif gate.when_gone == 'keep' and plan.gone.count %}
@@ -73,8 +73,8 @@
 
 
 {# Looked for only when a batch is read again and not one of its rows is recognised. #}
-{% macro _refuse_volatile_columns(gate, sql, reading, plan) %}
-  {% set batches = plan.batches + plan.feed.stops | map(attribute='batches') | sum(start=[]) %}
+{% macro _refuse_volatile_columns(gate, reading, plan) %}
+  {% set batches = plan.batches + qgate.stopped_batches(plan.feed) %}
   {% set again = batches | selectattr('is_changed') | selectattr('previous' if gate.batch_column else 'seq') | list %}
   {% set known = again | sum(attribute='counts.unchanged') + again | sum(attribute='counts.seen_again')
     + again | sum(attribute='counts.decided') %}
@@ -83,12 +83,12 @@
   {% endif %}
   {% set columns = gate.content | rejectattr('in_key') | reject('eq', gate.order_column) | list %}
   {% set first = qgate._profile(columns, reading.model) if columns else [] %}
-  {% set second = first if reading.is_stable or not columns else qgate._profile(columns, '(\n' ~ sql ~ '\n)') %}
+  {% set second = qgate._profile(columns, reading.query) if reading.query and columns else first %}
   {% set names = [] %}
   {% for column in columns %}
     {% set own = first[loop.index0] %}
     {% do names.append(column.name) if own.digest != second[loop.index0].digest
-      or own.least == own.greatest and qgate._is_of_this_run(own.least, reading.is_stable) %}
+      or own.least == own.greatest and qgate._is_of_this_run(own.least, not reading.query) %}
   {% endfor %}
   {% if names %}
     {% do qgate.refuse(gate, names | join(', ') ~ ' differs on every read of the model, so every row would count as new',

@@ -54,8 +54,23 @@
     {% set own = {'seq': 'f.qgate_seq', 'known_line': 'f.qgate_line'} %}
     {% set rows, patch_id = qgate.posted_lines(gate, facts) ~ ' f', 'f.qgate_patch_id' %}
   {% endif %}
-  {{ qgate.raw_rows(cells or qgate.fact_cells(gate), dict(dict(own, origin="'fact'", **qgate.values_of_patch()), **values),
-    rows ~ ' left join ' ~ gate.state.corrections ~ ' c on c.qgate_entry_id = ' ~ patch_id ~ ' and c.qgate_is_live = 1') }}
+  {% set own, cells = dict(own, origin="'fact'", **qgate.values_of_patch()), cells or qgate.fact_cells(gate) %}
+  {% if gate.key and gate.has.patches %}
+    {% do own.update(waivers='case when ' ~ qgate._is_as_waived(gate, cells) ~ " then c.qgate_waived else '' end") %}
+  {% endif %}
+  {{ qgate.raw_rows(cells, dict(own, **values), rows ~ ' left join ' ~ gate.state.corrections
+    ~ ' c on c.qgate_entry_id = ' ~ patch_id ~ ' and c.qgate_is_live = 1') }}
+{% endmacro %}
+
+{# Something else may have written to a fact, and the waiver of the patch `c` covers only the values that it was for. #}
+{% macro _is_as_waived(gate, cells) %}
+  {% set same, read = ['c.qgate_waived is not null'], gate.checks | map(attribute='reads') | sum(start=[]) %}
+  {% for delivered in gate.delivered or gate.columns if delivered.name in read and delivered.name != '_malformed' %}
+    {% set column = gate.named[delivered.name | lower] %}
+    {% do same.append('(not ' ~ qgate.reads_cell(delivered, 'c.qgate_cells') ~ ' or ' ~ qgate.same_values(column,
+      qgate.value_of_raw(delivered, 'c.' ~ delivered.quoted), qgate.value_of_raw(column, cells[column.index - 1])) ~ ')') %}
+  {% endfor %}
+  {{ return(qgate.all_of(same)) }}
 {% endmacro %}
 
 {# A ledger's facts, each with its posting. Identical facts take their postings in the order of their batches. #}

@@ -24,34 +24,47 @@
 
 {# {facts, count, entries}: work tables of the gone facts, and of the entries whose rows are gone. Either may be none. #}
 {% macro find_gone(gate, plan) %}
-  {% set feed = plan.feed %}
-  {% set reread = plan.batches | selectattr('first_take') | selectattr('is_pending') | map(attribute='seq') | list %}
-  {# A parked line may be the edit of a posted one, which must not go before a person has decided. #}
-  {% set is_unsure = not gate.key and (feed.stops or feed.awaits_decision) and not feed.rebuilds %}
-  {% set whole = feed.whole and not is_unsure %}
-  {% set gone = {'facts': none, 'count': 0, 'entries': none} %}
-
-  {% if gate.facts and not feed.rebuilds and (whole and gate.when_gone != 'keep' or not gate.key and (whole or reread)) %}
-    {% set facts = qgate.work(gate, 'gone', qgate.gone_facts(gate, feed) if gate.key
-      else qgate._gone_lines(gate, plan, none if whole else reread)) %}
+  {% set feed, gone = plan.feed, {'facts': none, 'count': 0, 'entries': none} %}
+  {% set is_truth, in_scope = qgate.is_the_truth(gate, feed), qgate._read_in_full(gate, plan) %}
+  {% if gate.facts and not feed.rebuilds and in_scope and (gate.when_gone != 'keep' or not gate.key) %}
+    {% set facts = qgate.work(gate, 'gone',
+      qgate.gone_facts(gate, feed) if gate.key else qgate._gone_lines(gate, plan, in_scope)) %}
     {% do gone.update(facts=facts, count=qgate.count_rows(facts)) %}
   {% endif %}
 
-  {% set is_truth = whole and gate.when_gone == 'delete' %}
-  {% if gate.has.entries and (is_truth or not gate.key and (whole or reread)) %}
+  {% if gate.has.entries and in_scope and (is_truth or not gate.key) %}
     {% set sql %}
       select entry_id, {{ 'is_open' if is_truth else '0' }} as is_withdrawn from {{ gate.state.entries }} e
       where entry_id is not null and (is_open = 1 or overtaken = 0 and state in ('dropped', 'returned', 'restored'))
-        {% if not is_truth %} and is_open = 1 and overtaken = 0 {% endif %}
-        {% if not whole %} and seq in ({{ reread | join(', ') }}) {% endif %}
-        {% if plan.fates %} and not {{ qgate.is_among('entry_id', 'select entry_id from ' ~ plan.fates ~ ' f') }} {% endif %}
-        {% if feed.parked and gate.key %}
-          and not {{ qgate.is_among('row_key', 'select qgate_key from ' ~ feed.parked ~ ' k') }}
+        {{ 'and ' ~ in_scope if not gate.key }} {{ 'and is_open = 1 and overtaken = 0' if not is_truth }}
+        {% if plan.fates %}
+          and not {{ qgate.is_among('entry_id', 'select entry_id from ' ~ plan.fates ~ ' f') }}
         {% endif %}
+        {{ qgate._and_is_not_parked(feed, 'row_key' if gate.key else 'fingerprint') }}
     {% endset %}
     {% do gone.update(entries=qgate.work_unless_empty(gate, 'withdrawn', sql, 'entry_id')) %}
   {% endif %}
   {{ return(gone) }}
+{% endmacro %}
+
+{# A condition on `seq` for the stored rows that the feed would show if they were still there, or none. #}
+{% macro _read_in_full(gate, plan) %}
+  {% set feed = plan.feed %}
+  {% set reread = plan.batches | selectattr('first_take') | selectattr('is_pending') | list %}
+  {% if feed.whole and (gate.key or gate.batch_column or not feed.awaits_decision or feed.rebuilds) %}
+    {{ return(qgate.is_not_stopped(feed)) }}
+  {% endif %}
+  {{ return('seq in (' ~ reread | map(attribute='seq') | join(', ') ~ ')' if reread and not gate.key else none) }}
+{% endmacro %}
+
+{# A parked row may be the edit of a stored one, which must not go before a person has decided. #}
+{% macro is_not_stopped(feed) %}
+  {% set stopped = [] if feed.rebuilds else qgate.stopped_batches(feed) + feed.get('awaits_decision', []) %}
+  {{ return('seq not in (' ~ stopped | map(attribute='seq') | join(', ') ~ ')' if stopped else '1 = 1') }}
+{% endmacro %}
+
+{% macro _and_is_not_parked(feed, key) %}
+  {{ return('and not ' ~ qgate.is_among(key, 'select qgate_key from ' ~ feed.parked ~ ' k') if feed.parked else '') }}
 {% endmacro %}
 
 {% macro gone_facts(gate, feed) %}
@@ -72,14 +85,14 @@
 {% endmacro %}
 
 {# The short cut takes only lines that come once, so their number is 1. #}
-{% macro _gone_lines(gate, plan, of_batches) %}
+{% macro _gone_lines(gate, plan, in_scope) %}
   {% set outlasting, seen = qgate.outlasting_patches(gate, dict(plan.feed, whole=true)), [] %}
   {% do seen.append("select qgate_key || ':1' as row_key from " ~ plan.sorted.lines ~ ' i') if plan.sorted.lines %}
   {% do seen.append('select identity as row_key from ' ~ plan.fates ~ " f where origin = 'source'") if plan.fates %}
   select fingerprint as row_key, occurrence, seq from {{ gate.state.postings }} p
   where {{ 'not ' ~ qgate.is_among("fingerprint || ':' || " ~ qgate.as_text('occurrence'), seen | join(' union all '))
            if seen else '1 = 1' }}
-    {% if of_batches %} and seq in ({{ of_batches | join(', ') }}) {% endif %}
+    and {{ in_scope }} {{ qgate._and_is_not_parked(plan.feed, 'fingerprint') }}
     {% if outlasting %} and not coalesce(patch_id in {{ outlasting }}, false) {% endif %}
 {% endmacro %}
 

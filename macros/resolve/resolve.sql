@@ -57,6 +57,7 @@
         min(case when qualifies then place end) {{ of_key }} as winner,
         min(case when qualifies and in_facts then place end) {{ of_key }} as best_in_facts,
         min(case when qualifies and not deletes then place end) {{ of_key }} as best_row,
+        min(case when qualifies and id is not null then place end) {{ of_key }} as best_passing,
         min(case when origin = 'stored fact' then place end) {{ of_key }} as best_stored,
         min(case when id is not null then place end) {{ of_key }} as best_judged,
         min(case when is_held then place end) {{ of_key }} as best_held,
@@ -68,7 +69,7 @@
       select s.*, coalesce(place = winner, false) as wins,
         coalesce(winner = best_in_facts, false) as fact_stays,
         coalesce(winner = best_row, false) as has_fact_after,
-        all_reasons is not null and not (is_held or is_dropped or is_returned or is_erased) as needs_entry
+        all_reasons is not null and not (is_held or is_dropped or is_returned or is_erased or has_lost) as needs_entry
       from surveyed s
     ),
 
@@ -87,7 +88,8 @@
           {% endif %}
           when is_held and wins then 'released'
           when is_held and not is_top then 'superseded'
-          when not is_top or origin = 'source' and {{ 'true' if gate.key else 'is_held' }} then entry_state
+          when not is_top or origin = 'source' and {{ 'true' if gate.key else '(is_held or is_outdated_entry)' }}
+            then entry_state
           when origin = 'held' and (is_outdated_entry or would_pass <> (reasons is null)) then entry_state
         end as next_state
       from decided d
@@ -95,7 +97,7 @@
 
     select id, origin, identity, row_key, occurrence, line, fingerprint, ord, seq, all_reasons as reasons, warnings,
       patch_id, fact_patch_id, fact_ord, fact_seq, entry_id, entry_state, next_state, new_state,
-      is_top, is_tied, inherits, deletes, has_fact, wins, posts, qualifies, in_facts and fact_stays as is_the_fact,
+      is_top, is_tied, inherits, gives_way, deletes, has_fact, wins, posts, qualifies, in_facts and fact_stays as is_the_fact,
       has_fact and place = best_judged and not has_fact_after as removes_fact,
       case
         when posts then 'loaded'
@@ -103,14 +105,16 @@
         when new_state = 'held' then 'quarantined'
         when is_held and stays_on_top and not wins then 'seen_again'
         when is_dropped or (is_returned or is_erased) and all_reasons is not null then 'decided'
-        when in_facts and fact_stays then case when patch_id is null then 'unchanged' else 'decided' end
+        when in_facts and fact_stays {{ 'and coalesce(place <= best_passing, true)' if gate.key }}
+          then case when patch_id is null then 'unchanged' else 'decided' end
         else {{ "'outdated'" if gate.key else "case when has_fact_after then 'unchanged' else 'seen_again' end" }}
       end as fate,
       {# What the stop counts, and parks. #}
       case
-        when all_reasons is not null then needs_entry and (is_tied or not in_facts) and (stays_on_top or not had_entry)
-        when deletes then wins and has_fact
-        when in_facts or is_held or not qualifies then false
+        when in_facts or deletes and not has_fact then false
+        when all_reasons is not null then needs_entry and (stays_on_top or not had_entry)
+        when deletes then wins
+        when is_held or not qualifies then false
         {% if gate.when_gone == 'delete' %}
         else wins or not has_fact
         {% else %}

@@ -7,7 +7,7 @@
     {% set cause = qgate.cause_alone(gate, batch) %}
     {% if cause and not batch.waits_in %}
       {% do stops.append({'batches': [batch], 'cause': cause, 'reasons': batch.reasons}) %}
-    {% else %}
+    {% elif batch.new or batch.waits_in or not batch.first_take %}
       {% do groups.setdefault(batch.waits_in, []).append(dict(batch, cause=cause or batch.must_wait)) %}
     {% endif %}
   {% endfor %}
@@ -24,6 +24,8 @@
   {# Under `unique`, a later batch may fail only because of the values of one that is stopped. #}
   {{ return((stops | sort(attribute='batches.0.seq'))[:1 if gate.unique_rules else none]) }}
 {% endmacro %}
+
+{% macro stopped_batches(feed) %}{{ return(feed.stops | map(attribute='batches') | sum(start=[])) }}{% endmacro %}
 
 {# Without `batch`, rows seen before count on neither side, so history cannot dilute a bad day. #}
 {% macro tested_rows(gate, batch) %}

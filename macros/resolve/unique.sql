@@ -58,6 +58,7 @@
 #}
 {% macro _repeating_rows(gate, rule, number, rows, fates, owners, is_last) %}
   {% set claim, waived = 'r.claim_' ~ number, qgate.has_reason('r.waivers', rule.name) %}
+  {% set holds = 'f.qualifies' if is_last else 'f.wins' %}
   {% set owned = '(select * from ' ~ owners ~ ' o where rule_number = ' ~ number ~ ')' %}
   {% set changed = 'select row_key from ' ~ fates ~ ' f where ' ~ ('id is not null and wins or removes_fact' if gate.key
     else 'removes_fact') %}
@@ -70,12 +71,12 @@
       select {{ claim }} as claim, f.identity,
         case when count(o.row_key) = 0 then min(f.seq) when count(case when {{ waived }} then 1 end) > 0 then -1
           else min(f.seq) - 1000000000 end as turn,
-        count(case when {{ 'f.qualifies' if is_last else 'f.wins' }} then 1 end) > 0 as holds
+        count(case when {{ holds }} then 1 end) > 0 as holds
       from {{ fates }} f join {{ rows }} r on r.id = f.id
       left join (select distinct claim, row_key from {{ owned }} o) o on o.claim = {{ claim }} and o.row_key = f.row_key
       where {{ claim }} is not null and not f.deletes
       group by 1, 2
-      having count(case when {{ 'f.qualifies' if is_last else 'f.wins' }} or f.is_top and f.fate <> 'decided' then 1 end) > 0
+      having count(case when {{ holds }} or f.fate in ('quarantined', 'seen_again') then 1 end) > 0
       union all
       select claim, null, -1, true from {{ owned }} o
       where is_staying {{ 'and not ' ~ qgate.is_among('row_key', changed) if not is_last }}

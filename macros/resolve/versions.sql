@@ -140,7 +140,7 @@
   {% set displaced = 'false' if not feed.displaced else 'displaced.row_key is not null' %}
   {% set outlasting = qgate.outlasting_patches(gate, feed) %}
   {% set not_the_truth = 'false' if gate.when_gone != 'delete' or not gate.key
-    else 'not coalesce(patch_id in ' ~ outlasting ~ ', false)' if outlasting else 'true' %}
+    else qgate.is_not_stopped(feed) ~ (' and not coalesce(patch_id in ' ~ outlasting ~ ', false)' if outlasting else '') %}
   {% set fact = {
     'origin': "'stored fact'", 'identity': 'identity', 'row_key': 'kept.row_key', 'ord': 'ord', 'seq': 'seq',
     'deletes': 'deletes', 'in_facts': 'not deletes', 'gives_way': '(' ~ displaced ~ ' or ' ~ not_the_truth ~ ')',
@@ -176,7 +176,7 @@
     'origin': "'stored entry'", 'identity': qgate.as_text("'=' || row_key"), 'row_key': 'row_key', 'seq': 'seq',
     'ord': qgate.stored_ord(gate, 'ord'), 'fingerprint': 'fingerprint', 'entry_id': 'entry_id', 'entry_state': 'state',
     'since': 'since', 'is_held': 'is_open = 1',
-    'gives_way': 'true' if feed.vet or qgate.is_the_truth(gate, feed) else 'false'},
+    'gives_way': 'true' if feed.vet else qgate.is_not_stopped(feed) if qgate.is_the_truth(gate, feed) else 'false'},
     gate.state.entries ~ ' e where ' ~ of_these_keys ~ ' and ' ~ qgate.unplanned(stands)) }}
 {% endmacro %}
 

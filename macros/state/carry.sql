@@ -125,6 +125,7 @@
   {% if change.rank and gate.key %}
     {# An entry without its raw row is known by its fingerprint alone from now on. #}
     {% do writes.append(qgate.set_where(state.entries, {'row_key': "'*'", 'broken': 1, 'ord': 'null'}, 'erased_at is not null')) %}
+    {% do writes.append(qgate.set_where(state.corrections, {'qgate_came_ord': 'null'}, '1 = 1')) %}
     {% do writes.append(qgate.set_where(state.replaced, {'qgate_ord': 'null'}, '1 = 1')) %}
     {% set marks = patches and qgate.work(gate, 'marks', 'select row_key, ord, seq, patch_id, is_deleted from (select c.row_key, '
       ~ qgate.ord_text(gate, 'c.ord') ~ ' as ord, m.seq, m.patch_id, m.is_deleted, row_number() over (partition by c.row_key'

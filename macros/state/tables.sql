@@ -24,7 +24,7 @@
     'raw': {'text': 'qgate_entry_id', 'has_rows': true, 'indexes': ['qgate_entry_id']},
     'corrections': {
       'text': 'qgate_entry_id qgate_fingerprint qgate_waived qgate_key qgate_came_as qgate_posts_as qgate_cells'
-        ~ ' qgate_changed',
+        ~ ' qgate_changed qgate_came_ord',
       'number': 'qgate_revision qgate_occurrence qgate_number qgate_line qgate_is_live qgate_is_choice'
         ~ ' qgate_is_unlanded',
       'has_rows': true, 'indexes': ['qgate_entry_id', 'qgate_key', 'qgate_posts_as']},

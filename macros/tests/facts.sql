@@ -43,7 +43,7 @@
   {% set unique = facts.unique_rules | rejectattr('severity', 'eq', 'warn') | list %}
   {% set cells = qgate.model_raw(facts, 'f') %}
   with qgate_suspects as ({{ 'select * from ' ~ facts.relation if unique else qgate.suspect_facts(facts, facts) }}),
-  qgate_rows as ({{ qgate.rows_of_facts(dict(facts, has={'marks': true}), 'qgate_suspects', cells=cells) if has_waivers
+  qgate_rows as ({{ qgate.rows_of_facts(dict(facts, has={'marks': true, 'patches': true}), 'qgate_suspects', cells=cells) if has_waivers
     else qgate.raw_rows(cells, {}, 'qgate_suspects f') }}),
   qgate_verdicts as ({{ qgate.judged(facts, 'qgate_rows', ['waivers']) }}),
   qgate_breaks as (

@@ -48,17 +48,22 @@
   {% set values = qgate._in_state(gate, plan.feed, 'p.next_state') %}
   {% set is_open, is_newest = "p.next_state in ('held', 'in_review')", 'p.id is not null and (p.is_top or p.wins)' %}
   {% do values.update(
-    overtaken='case when ' ~ ('p.is_top or p.wins' if gate.key else 'p.id is not null') ~ ' then 0 else 1 end',
     would_pass='case when ' ~ is_open ~ ' and p.reasons is null then 1 else 0 end',
     patch_id='case when ' ~ is_open ~ ' then p.patch_id else t.patch_id end') %}
   {% if gate.key %}
     {% do values.update(
+      overtaken='case when p.is_top then 0 else 1 end',
       seq='case when ' ~ is_newest ~ ' then p.seq else t.seq end',
       ord='case when ' ~ is_newest ~ ' then ' ~ qgate.ord_text(gate, 'p.ord') ~ ' else t.ord end',
       broken="case when substr(p.identity, 1, 1) = '!' then 1 else 0 end",
       reasons='case when ' ~ is_open ~ ' and p.is_tied and not ' ~ qgate.has_reason('t.reasons', 'duplicate_key')
         ~ " then t.reasons || ',duplicate_key' else t.reasons end") %}
     {% do values.update(overruled="case when p.next_state = 'superseded' then 1 else t.overruled end") if plan.feed.vet %}
+  {% else %}
+    {# A ledger's line is overtaken while the source lacks it. #}
+    {% do values.update(
+      overtaken="case when p.origin = 'source' then 0 else t.overtaken end",
+      seq="case when p.origin = 'source' and t.overtaken = 1 then p.seq else t.seq end") %}
   {% endif %}
   {{ return(qgate.update_from(gate.state.entries, values,
     '(select * from ' ~ plan.fates ~ ' f where next_state is not null)', 't.entry_id = p.entry_id')) }}

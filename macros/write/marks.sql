@@ -21,8 +21,10 @@
     {% do writes.append(qgate.delete(state.marks, 'row_key in (' ~ changed | select | join(' union all ') ~ ')')) %}
   {% endif %}
   {% if totals.marks %}
+    {# A fact that a rebuild keeps for want of any other row ranks below them all from now on. #}
     {% do writes.append(qgate.insert_from(state.marks, {
-      'row_key': 'row_key', 'ord': qgate.ord_text(gate, 'f.ord'), 'seq': 'seq', 'patch_id': 'patch_id',
+      'row_key': 'row_key', 'ord': 'case when not gives_way then ' ~ qgate.ord_text(gate, 'f.ord') ~ ' end',
+      'seq': 'case when gives_way then 0 else seq end', 'patch_id': 'patch_id',
       'is_deleted': 'case when deletes then 1 else 0 end'}, plan.fates ~ ' f where ' ~ planned.marks)) %}
   {% endif %}
 

@@ -9,15 +9,14 @@
       {% do records.append(dict(batch, state='stopped', stop=stop.number, cause=stop.cause, counts={})) %}
     {% endfor %}
   {% endfor %}
-  {% set stopped = plan.feed.stops | map(attribute='batches') | sum(start=[]) | map(attribute='seq') | list %}
+  {% set stopped = qgate.stopped_batches(plan.feed) | map(attribute='seq') | list %}
   {% for batch in plan.batches if batch.seq not in stopped %}
     {% set has_written = batch.counts.quarantined or batch.counts.loaded and not plan.feed.rebuilds %}
     {% if batch.is_pending or has_written %}
       {% do records.append(dict(batch, state=qgate._state_of(gate, batch, has_written))) %}
     {% endif %}
   {% endfor %}
-  {# While a ledger's deletions wait for a stop, so does the record that its batches have gone. #}
-  {% set vanished = reading.vanished if plan.feed.whole and (plan.gone.facts or plan.feed.rebuilds or not gate.facts) else [] %}
+  {% set vanished = reading.vanished if plan.feed.whole else [] %}
   {% for record in vanished + plan.feed.ended + reading.waiting | rejectattr('seq') | list %}
     {% do records.append(dict(qgate.absent_batch(record), state='checked')) %}
   {% endfor %}
@@ -84,7 +83,7 @@
 
 {# Entries age by one in such a run. With `batch` a retry brings nothing, and so ages nothing. #}
 {% macro brings_rows(gate, plan) %}
-  {% for batch in plan.batches + plan.feed.stops | map(attribute='batches') | sum(start=[]) if batch.is_changed %}
+  {% for batch in plan.batches + qgate.stopped_batches(plan.feed) if batch.is_changed %}
     {% if batch.source_rows > batch.previous.get('source_rows', -1) or (batch.trial or batch).new and not batch.waits_in %}
       {{ return(true) }}
     {% endif %}

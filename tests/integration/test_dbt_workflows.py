@@ -24,7 +24,7 @@ def describe(consumer, **properties):
 
 
 def outcomes(consumer, *args):
-    return {result.node.name: str(result.status) for result in consumer.project.dbt(*args).results}
+    return {result.node.name: str(result.status) for result in consumer.project.dbt(*args, "--write-json").results}
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_slim_ci_runs_what_changed_and_leaves_production_alone(consumer, second_
     consumer.write("models/catalog.sql", "select 'A' as id union all select 'B'")
     consumer.write("models/held.sql", QUARANTINE)
     deliver(consumer, "d1", "A 1", "B 40", "C 1")
-    consumer.run()
+    consumer.run("--write-json")
     shutil.copytree(consumer.folder / "target", consumer.folder / "production")
     slim = ("--target", "ci", "--defer", "--state", str(consumer.folder / "production"))
     assert outcomes(consumer, "build", "--select", "state:modified", *slim) == {}

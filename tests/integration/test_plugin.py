@@ -42,7 +42,7 @@ def test_dbt_sees_each_edit_and_skips_the_compiler_otherwise(shop, monkeypatch):
 
 def test_retry_and_a_kept_manifest_use_the_new_rules(shop):
     shop.write("models/broken.sql", "{{ config(materialized='table') }} select * from absent")
-    shop.dbt("run", "--select", "broken", ok=False)
+    shop.dbt("run", "--select", "broken", "--write-json", ok=False)
     shop.gate("orders", key=["code"])
     shop.dbt("retry", ok=False)
     assert '"code"' in (shop.folder / "macros/qgate/orders.sql").read_text()

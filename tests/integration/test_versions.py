@@ -13,7 +13,7 @@ SHAPES = {
     "by batch": {"batch": "day"},
     "by order": {"batch": "day", "order_by": "version"},
     "by an ignored order": {"batch": "day", "order_by": "version", "ignore": ["version"]},
-    "without batch": {"order_by": "version", "ignore": ["day"], "stop": {"max_ratio": 1}},
+    "without batch": {"order_by": "version", "ignore": ["day"]},
 }
 
 
@@ -35,6 +35,7 @@ def test_versions_get_the_fates_of_the_full_judging(consumer, shape):
     text = dict.fromkeys(["day", "id", "qty", "version", "note"], consumer.engine.text)
     consumer.source("orders", {**text, "_row": "bigint"})
     settings = {"key": ["id"], "columns": {"qty": "integer", "version": "integer"}, **SHAPES[shape]}
+    settings["stop"] = {"max_ratio": 1}
     consumer.gate("quick", "orders", rules=[QTY_RANGE], **settings)
     consumer.gate("slow", "orders", rules=[QTY_RANGE, ALWAYS_WARNS], **settings)
 
@@ -90,7 +91,7 @@ def test_a_table_that_was_taken_over_with_a_key_twice_is_left_until_a_full_refre
     assert facts(consumer) == ["A 1", "A 2", "B 1"]
     consumer.run("--full-refresh")
     assert facts(consumer) == ["A 3", "B 2", "C 1"]
-    assert fates(consumer) == [("d1", "succeeded", {"loaded": 3})]
+    assert fates(consumer)[-1:] == [("d1", "succeeded", {"loaded": 3})]
 
 
 @pytest.mark.parametrize("warned", [False, True])

@@ -29,22 +29,25 @@ def correct(key, row, cells, waives, rules, codes):
     fits = {name: getattr(old.sent, name) for name in read | changed.keys()}
     if old.patch:
         fits, changed = old.patch.fits | fits, old.patch.cells | changed
-    patch = Patch(fits, changed, frozenset(waives), key.fact)
+    rivals = tuple(rival.row for rival in key.versions("held") if rival.row != row)
+    patch = Patch(fits, changed, frozenset(waives), key.fact, rivals)
 
     outcome = "skipped_duplicate" if key.fact and key.fact.row == fixed else "posted"
-    for rival in key.versions("held"):
-        key = key.with_entry(rival.row, state="superseded")
+    for rival in rivals:
+        key = key.with_entry(rival, state="superseded")
     key = key.with_entry(row, state="restored", decision=patch)
     return outcome, replace(key, fact=Version(old.sent, fixed, rank, patch), patches=(*key.patches, patch))
 
 
 def amend(key, row, cells, waives, rules, codes):
     """An undo and a new correction in one step, which keeps the cells that it does not name."""
-    if not is_newest(key, row, rules):
+    posted = key.entries[row].decision.cells
+    if row._replace(**posted | cells) == row._replace(**posted):
+        return "skipped_duplicate", key
+    is_the_fact = key.fact and key.fact.patch is key.entries[row].decision
+    if not (is_newest(key, row, rules) and is_the_fact):
         return "skipped_stale", key
-    outcome, after = correct(
-        undo(key, row, rules), row, key.entries[row].decision.cells | cells, waives, rules, codes
-    )
+    outcome, after = correct(undo(key, row, rules), row, posted | cells, waives, rules, codes)
     if after.state_of(row) != "restored":
         return outcome, key
     return "skipped_duplicate" if key.fact and key.fact.row == after.fact.row else "posted", after
@@ -59,6 +62,10 @@ def undo(key, row, rules):
     patch = key.entries[row].decision
     state = "held" if is_newest(key, row, rules) else "superseded"
     key = key.with_entry(row, state=state, decision=None, whole_key_from=None)
+    for rival in patch.rivals if patch else ():
+        lost, chosen = key.entries[rival], key.entries[row]
+        if lost.state == "superseded" and not lost.erased and lost.version.rank[1] == chosen.version.rank[1]:
+            key = key.with_entry(rival, state=state)
     fact = patch.replaced if patch and key.fact and key.fact.patch is patch else key.fact
     return replace(key, fact=fact, patches=tuple(each for each in key.patches if each is not patch))
 

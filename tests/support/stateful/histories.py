@@ -182,9 +182,9 @@ class Author:
 
     def _fix(self, row, reasons):
         """Cells and waivers that mostly mend these reasons."""
-        # In a ledger, a fix gives no line that upstream or another fix gives.
+        # The model knows an entry by its row, so a fix gives no row that upstream or another fix gives.
         place = QUANTITIES.index(row.qty) if row.qty in QUANTITIES else 8
-        qty = self._one("2345") if self.shape.keyed else f"{place + 1}{self._one('12')}"
+        qty = f"{place + 1}{self._one('12')}"
         cures = {
             "qty_type": {"qty": qty},
             "qty_range": {"qty": qty},

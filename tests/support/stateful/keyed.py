@@ -19,6 +19,12 @@ class Patch:
     waives: frozenset
     replaced: "Version | None"
     """The fact that its posting replaced."""
+    rivals: tuple
+    """The rows that it was chosen over."""
+
+    @property
+    def is_choice(self):
+        return "op" in self.fits
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,13 @@ class Version:
         return self.patch.waives if self.patch else frozenset()
 
     @property
+    def code(self):
+        """The value that it claims under the `unique` rule."""
+        return None if self.row.is_deletion else self.row.code
+
+    @property
     def is_chosen(self):
-        return bool(self.patch) and "op" in self.patch.fits
+        return bool(self.patch) and self.patch.is_choice
 
 
 @dataclass(frozen=True)
@@ -65,13 +76,16 @@ class Key:
     def state_of(self, row):
         return self.entries[row].state if row in self.entries else None
 
+    def has_dropped(self, version, shape):
+        covered = any(e.whole_key_from and e.whole_key_from <= version.rank for e in self.entries.values())
+        return covered or "dropped" in map(self.state_of, (version.row, shape.content(version.sent)))
+
     def with_entry(self, row, **changes):
         return replace(self, entries=self.entries | {row: replace(self.entries[row], **changes)})
 
     @property
     def code(self):
-        """The value that it has under the `unique` rule."""
-        return self.fact.row.code if self.fact and not self.fact.row.is_deletion else None
+        return self.fact and self.fact.code
 
 
 def arrive(key, rows, shape):
@@ -83,7 +97,7 @@ def arrive(key, rows, shape):
         order = row.order if shape.order_by else 0
         arrivals.append(Version(sent, shape.content(row), (order, batch), patch))
 
-    known = [*arrivals, *filter(None, [key.fact]), *(entry.version for entry in key.entries.values())]
+    known = [*arrivals, *filter(None, [key.fact]), *key.versions("held", "dropped", "returned")]
 
     def ranked(order, batch):
         return order or max(v.rank[0] or 0 for v in known if v.rank[1] <= batch), batch
@@ -91,23 +105,24 @@ def arrive(key, rows, shape):
     return [replace(version, rank=ranked(*version.rank)) for version in arrivals]
 
 
-def resolve(key, arrivals, rules, outbid=False):
-    """A key after these arrivals. `outbid` says that its winner fails the `unique` rule."""
+def resolve(key, arrivals, rules, outbid=frozenset()):
+    """A key after these arrivals. `outbid` has the values that the `unique` rule denies it."""
 
     def ties(version):
         return any(other.rank == version.rank and other.row != version.row for other in arrivals)
 
     def reasons(version):
         is_fact = key.fact and key.fact.row == version.row
-        failed = set() if is_fact else rules.failed_by(version.row) - version.waives
+        repeats = {"code_unique"} if version.code in outbid else set()
+        failed = set() if is_fact else (rules.failed_by(version.row) | repeats) - version.waives
         return frozenset(failed | ({"duplicate_key"} if ties(version) and not version.is_chosen else set()))
 
     def is_dropped(version):
-        covered = any(e.whole_key_from and e.whole_key_from < version.rank for e in key.entries.values())
-        return covered or "dropped" in map(key.state_of, (version.row, rules.shape.content(version.sent)))
+        return key.has_dropped(version, rules.shape)
 
     def waits_for_a_person(version):
-        is_held = key.state_of(version.row) == "held" and (version.rank == top or version not in arrivals)
+        is_on_top = version not in arrivals or any(v.rank == top for v in arrivals if v.row == version.row)
+        is_held = key.state_of(version.row) == "held" and is_on_top
         return is_held and not (rules.shape.keyed and key.entries[version.row].reasons <= CAN_MEND_ITSELF)
 
     known = [*arrivals, *key.versions("held", "dropped", "returned"), *filter(None, [key.fact])]
@@ -115,12 +130,11 @@ def resolve(key, arrivals, rules, outbid=False):
 
     # Held rows are judged again, unless the source has replaced them.
     held = [v for v in key.versions("held") if all(v.rank != other.rank for other in arrivals)]
-    untied = [v for v in held if "duplicate_key" not in key.entries[v.row].reasons]
+    untied = [v for v in held if v.rank > LOWEST and "duplicate_key" not in key.entries[v.row].reasons]
 
     # 1. The fact is the highest-ranked row that passes. At equal rank the stored fact gives way.
     passing = [v for v in arrivals + untied if not (reasons(v) or is_dropped(v) or waits_for_a_person(v))]
-    winner = max([*passing, *filter(None, [key.fact])], key=lambda v: v.rank, default=None)
-    fact = key.fact if outbid else winner
+    fact = max([*passing, *filter(None, [key.fact])], key=lambda v: v.rank, default=None)
 
     # 2. Only the top rank can have an open entry. A dropped or returned version still counts.
     has_choice = any(v.is_chosen and v.rank == top for v in arrivals)
@@ -130,14 +144,18 @@ def resolve(key, arrivals, rules, outbid=False):
     }
     for version in sorted(arrivals + held, key=lambda v: v.rank):
         before, was = key.entries.get(version.row), key.state_of(version.row)
-        failed = reasons(version) | ({"code_unique"} if outbid and version == winner else set())
+        failed = reasons(version)
         if before and before.version.rank < version.rank:
             entries[version.row] = replace(entries[version.row], version=version)
+        came = entries.get(rules.shape.content(version.sent))
+        if came and came.state == "restored":
+            moved = replace(came.version, rank=(came.version.rank[0], version.rank[1]))
+            entries[came.version.row] = replace(came, version=moved)
 
         if version == fact and version in passing:
             if was in ("held", "returned"):
                 entries[version.row] = replace(entries[version.row], state="released")
-        elif is_dropped(version) or was == "returned" or (before and before.erased):
+        elif (is_dropped(version) and was != "held") or was == "returned" or (before and before.erased):
             pass
         elif version.rank < top or (has_choice and was == "superseded"):
             if failed and not before:
@@ -155,17 +173,30 @@ def resolve(key, arrivals, rules, outbid=False):
 
 def route(keys, arrivals, rules, had):
     """Every key after a run. `had` is each key's `unique` value before it."""
-    after = {name: resolve(key, arrivals.get(name, []), rules) for name, key in keys.items()}
+    outbid = set()
+    while True:
+        after = {
+            name: resolve(key, arrivals.get(name, []), rules, {code for each, code in outbid if each == name})
+            for name, key in keys.items()
+        }
+        # A key that loses keeps its stored fact, and so that fact's value, which another may have wanted.
+        losers = outbid_claims(after, arrivals, had) if rules.shape.unique else set()
+        if losers <= outbid:
+            return after
+        outbid |= losers
 
-    def is_outbid(name, key):
-        if not key.code or key.code == had.get(name) or "code_unique" in key.fact.waives:
-            return False
-        rivals = [(other, each) for other, each in after.items() if other != name and each.code == key.code]
-        return any(
-            had.get(other) == key.code or each.fact.rank[1] <= key.fact.rank[1] for other, each in rivals
-        )
 
-    # A key that loses keeps its stored fact, and so that fact's value, which another may have wanted.
-    while rules.shape.unique and (losers := [name for name, key in after.items() if is_outbid(name, key)]):
-        after |= {name: resolve(keys[name], arrivals.get(name, []), rules, outbid=True) for name in losers}
-    return after
+def outbid_claims(keys, arrivals, had):
+    """(key, value) for each fact or held row that comes after another key's fact, or beside another's row."""
+    turns = {}
+    for name, key in keys.items():
+        for version in [*filter(None, [key.fact]), *key.versions("held")]:
+            first = min(v.rank[1] for v in [version, *arrivals.get(name, [])] if v.code == version.code)
+            turns[name, version.code] = 0 if version.code == had.get(name) else first
+    return {
+        (name, code)
+        for (name, code), turn in turns.items()
+        for (rival, value), its_turn in turns.items()
+        if code and code == value and name != rival and turn
+        if its_turn == turn or (its_turn < turn and keys[rival].code == code)
+    }

@@ -54,7 +54,7 @@ class Gate:
 
         had = {name: key.code for name, key in self.keys.items()}
         deletes = self.shape.when_gone == "delete"
-        feeds_all = refresh or reread or not self.shape.batch or (deletes and changed)
+        feeds_all = refresh or reread or not self.shape.batch or (deletes and (changed or stopped & present.keys()))
         rows = self._by_key(batches if feeds_all else {b: batches[b] for b in changed & batches.keys()})
         if refresh or (deletes and feeds_all):
             still_selected = self._by_key(selected | (accepted or {}) if not deletes else selected)
@@ -73,6 +73,8 @@ class Gate:
             if key.fact and self.rules.failed_by(key.fact.row) - key.fact.waives:
                 key = replace(key, fact=None)
         for row, entry in key.entries.items() if deletes else ():
+            if entry.state == "restored":
+                continue
             state = "withdrawn" if entry.state == "held" and not is_selected else entry.state
             key = key.with_entry(row, state=state, version=replace(entry.version, rank=LOWEST))
         return key if is_selected or not deletes else replace(key, newest=frozenset())
@@ -101,7 +103,7 @@ class Gate:
         new = {batch: rows - self.taken.get(batch, Counter()) for batch, rows in present.items()}
 
         def too_bad(batches, judged):
-            failed = sum(self._fresh_failures(present[batch]) for batch in batches)
+            failed = sum(self._fresh_failures(batch, present[batch]) for batch in batches)
             return failed >= MIN_FAILED and failed > MAX_RATIO * sum(judged[b].total() for b in batches)
 
         waiting = {batch for stop in self.stops for batch in stop}
@@ -119,11 +121,11 @@ class Gate:
         if len(rest) > 1 and too_bad(rest, new):
             self.stops.append({batch: new[batch] for batch in rest})
 
-    def _fresh_failures(self, rows):
+    def _fresh_failures(self, batch, rows):
         """Only failing rows that the gate has not seen count against a limit."""
         keys = [(self.keys[name], row) for name, row in self.keyed(rows)]
-        versions = [(key, *arrive(key, [(1, row)], self.shape)) for key, row in keys]
-        unseen = [v for key, v in versions if v.row not in key.entries]
+        versions = [(key, *arrive(key, [(self.numbers[batch], row)], self.shape)) for key, row in keys]
+        unseen = [v for key, v in versions if v.row not in key.entries and not key.has_dropped(v, self.shape)]
         return sum("qty_type" in self.rules.failed_by(version.row) for version in unseen)
 
     def stop_of(self, batch):
@@ -155,11 +157,16 @@ class Gate:
         """Returns whether it could be undone."""
         if self.keys[name].entries[row].erased:
             return False
+        patch = self.keys[name].entries[row].decision
         self.keys[name] = key = decisions.undo(self.keys[name], row, self.rules)
-        if key.state_of(row) == "superseded":
+        if key.state_of(row) == "superseded" or (patch and ("version" in patch.cells or patch.is_choice)):
             arrivals = {name: arrive(key, self._by_key(self.taken)[name], self.shape)}
             had = {each: self.keys[each].code for each in self.keys}
-            self.keys[name] = route(self.keys, arrivals, self.rules, had)[name]
+            # The undoing itself releases nothing.
+            reasons = key.entries[row].reasons
+            self.keys[name] = key.with_entry(row, reasons=reasons | {"undone"})
+            key = route(self.keys, arrivals, self.rules, had)[name]
+            self.keys[name] = key.with_entry(row, reasons=key.entries[row].reasons - {"undone"})
         return True
 
     def evict(self):

@@ -161,21 +161,23 @@ class Pair:
     def _compare(self, outcome=None):
         self.outcomes[outcome] += 1
         same("facts", self.product.facts(), self.model.facts().elements())
+        # The product stores an entry's row as it came, before any patch.
         found = [
-            (id, self._name((row, number), row), *sorted(reasons))
+            ((self._name((row, number), row), *sorted(reasons)), id)
             for id, row, number, reasons in self.product.open_entries()
         ]
-        held = [
-            (self._name(key, row), *sorted(entry.reasons)) for key, row, entry in self.model.entries("held")
-        ]
-        same("open entries", (each[1:] for each in found), held)
-        self.ids |= {name: id for id, name, *_ in found}
-        if self.shape.batch:
-            same(
-                "stopped batches",
-                self.product.stopped_batches(),
-                (b for stop in self.model.stops for b in stop),
+        held = {
+            self._name(key, row): (
+                self._name(key, self.shape.content(entry.version.sent)),
+                *sorted(entry.reasons),
             )
+            for key, row, entry in self.model.entries("held")
+        }
+        same("open entries", (shown for shown, _ in found), held.values())
+        self.ids |= {name: dict(found)[shown] for name, shown in held.items()}
+        if self.shape.batch:
+            firsts = (min(stop, key=self.model.numbers.get) for stop in self.model.stops)
+            same("stopped batches", self.product.stopped_batches(), firsts)
 
 
 def same(what, product, model):

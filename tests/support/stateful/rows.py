@@ -42,7 +42,7 @@ class Row(NamedTuple):
 
     @property
     def is_deletion(self):
-        return self.op == "D"
+        return self.op == "D" and not self.is_broken
 
     @property
     def order(self):
