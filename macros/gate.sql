@@ -93,7 +93,7 @@
 {% endmacro %}
 
 {% macro locked_after_a_run(name, shared) %}
-  {% set gate = qgate.with_meta(qgate.find_gate(name)) %}
+  {% set gate = qgate.migrated(qgate.find_gate(name)) %}
   {% set gate = qgate.locked(gate, shared) if gate.meta else gate %}
   {% if not (gate.meta and gate.meta.described) %}
     {% do exceptions.raise_compiler_error(name ~ ' has not run on this target yet. Run it first: qgate run ' ~ name) %}

@@ -1,7 +1,7 @@
 {# A run: fit the tables to the model, route what is pending, and record it. Returns what dbt is to report. #}
 {% macro run(gate, sql, full_refresh) %}
   {% set before = gate.meta %}
-  {% set gate = qgate.fit(gate, sql, full_refresh) %}
+  {% set gate = (qgate.fit_after_migration if before.format_1 else qgate.fit)(gate, sql, full_refresh) %}
   {% set rebuilds = full_refresh and (gate.last_take or gate.facts) or before.has_facts and not gate.facts %}
   {% set reading = qgate.read_batches(gate, sql, rebuilds) %}
   {% set feed = qgate.feed_of_run(gate, reading) %}

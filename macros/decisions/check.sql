@@ -1,6 +1,6 @@
 {# Counts what a gate would find in a model's rows, as if it had never run. It writes work tables only. #}
 {% macro check(name, model_sql) %}
-  {% set stored = qgate.begin_reading(qgate.readable(qgate.find_gate(name), writes=false)) %}
+  {% set stored = qgate.begin_reading(qgate.readable(qgate.find_gate(name))) %}
   {% set meta = dict(stored.meta or {}, bases=[{'number': 1}], rule_versions={}) %}
   {% set gate = qgate.bind_gate(dict(qgate.without_state(stored), meta=meta, has={}, last_seq=0, last_take=0, recheck=0,
     when_gone='keep'), qgate.describe(model_sql)) %}

@@ -2,6 +2,7 @@
 {% macro open_for_posting(name, shared=false) %}
   {% set found = qgate.locked_after_a_run(name, shared) %}
   {% set meta = found.meta %}
+  {% do qgate.require_one_basis(found) %}
   {% for column in qgate.bind(found.spec, meta.described).missing %}
     {% do qgate.run_first(found, 'expectations.yml names ' ~ column ~ ', which its last run did not have') %}
   {% endfor %}

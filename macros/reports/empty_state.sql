@@ -20,7 +20,7 @@
   {% for _ in range(0 if claim.thread == thread_id else 100000) %}
     {% if qgate.now() > deadline %}{% break %}{% endif %}
     {% do qgate.checkpoint() %}
-    {% if qgate.with_meta(gate).meta and not claim.unfinished %}
+    {% if qgate.with_stored_meta(gate).meta and not claim.unfinished %}
       {{ return(none) }}
     {% endif %}
   {% endfor %}

@@ -20,7 +20,9 @@
   {% set is_view = building and not qgate._is_table(model, this.schema) %}
   {% set queries = [] %}
   {% for node in qgate.gate_nodes() %}
-    {% set gate = qgate.with_meta(qgate.locate(node)) %}
+    {# A report may be built before a gate of the same run, which would migrate its state. #}
+    {% set opened = qgate.migrated if building and node.unique_id in selected_resources else qgate.with_meta %}
+    {% set gate = opened(qgate.locate(node)) %}
     {% do qgate.create_empty_state(gate) if is_view and not gate.meta %}
     {% set gate = gate if is_view or gate.meta else qgate.without_state(gate) %}
     {% do queries.append('select * from (' ~ qgate._report_query(model.name, gate) ~ ') g') %}

@@ -18,7 +18,7 @@
   {% for each in ([name] if name else qgate.gate_nodes() | map(attribute='name')) %}
     {% set gate = qgate.find_gate(each) %}
     {% if gate.retention %}
-      {% set gate = qgate.with_meta(gate) %}
+      {% set gate = qgate.with_meta(gate) if dry_run else qgate.migrated(gate) %}
       {% set result = {'gate': each, 'redacted': 0, 'deleted': 0} %}
       {% do results.append(result) %}
       {% if gate.meta and dry_run %}

@@ -1,16 +1,28 @@
 {# Opening a gate's state, and the record of its runs. Each opener returns the gate with more in it. #}
 
-{# The gate with its `meta` and `clock`. Before the first run `meta` is none. #}
+{# The gate with its `meta` and `clock`. Before the first run `meta` is none. It writes nothing: `migrated` is for those
+   who may bring an earlier format up to date. #}
 {% macro with_meta(gate) %}
-  {% set name = gate.prefix ~ 'meta' %}
-  {% set found = qgate.rows_of('select * from ' ~ gate.state.meta) if qgate.existing_tables(gate.home, [name]) else [] %}
-  {{ return(qgate._with_stored_meta(gate, found[0]) if found else dict(gate, meta=none)) }}
+  {% set found = qgate.with_stored_meta(gate) %}
+  {% do qgate.run_before_reading(gate) if not found.meta and qgate.needs_migration(found) %}
+  {{ return(found) }}
 {% endmacro %}
 
-{% macro _with_stored_meta(gate, row) %}
+{# The same, but `meta` is none for an earlier format too. #}
+{% macro with_stored_meta(gate) %}
+  {% set name = gate.prefix ~ 'meta' %}
+  {% set found = qgate.rows_of('select * from ' ~ gate.state.meta) if qgate.existing_tables(gate.home, [name]) else [] %}
+  {% set is_current = found and found[0].format >= qgate.state_format() %}
+  {{ return(qgate._with_row_of_meta(gate, found[0]) if is_current else dict(gate, meta=none)) }}
+{% endmacro %}
+
+{% macro _with_row_of_meta(gate, row) %}
   {% if row.format > qgate.state_format() %}
     {% do qgate.refuse(gate, 'its state has format ' ~ row.format ~ ', from a later qgate; this one reads format '
       ~ qgate.state_format(), 'Upgrade the qgate dbt package and dbt-qgate.') %}
+  {% elif row.format < qgate.state_format() %}
+    {% do qgate.refuse(gate, 'an earlier qgate keeps the state of another gate in ' ~ gate.state.meta,
+      'Run the gate with the alias ' ~ gate.name ~ ' first.') %}
   {% endif %}
   {% set meta = dict({'described': none, 'judged_version': none, 'has_facts': false, 'bases': [], 'rule_versions': {},
     'raw_columns': [], 'first_names': {}}, **fromjson(row.settings)) %}
@@ -39,7 +51,7 @@
     from {{ state.meta }} m
   {% endset %}
   {% set row = qgate.rows_of(sql)[0] %}
-  {% set gate = qgate._with_stored_meta(gate, row) %}
+  {% set gate = qgate._with_row_of_meta(gate, row) %}
   {% set has = {'barred_keys': gate.meta.get('has_barred_keys')} %}
   {% for name in probes %}{% do has.update({name: row['has_' ~ name] > 0}) %}{% endfor %}
   {{ return(dict(gate, has=has, last_seq=row.last_seq | int, last_take=row.last_take | int, latest_seq=row.latest_seq | int,
@@ -53,7 +65,7 @@
 
 {# The run is on record as failed, in a transaction of its own, until it says otherwise: a kill leaves the truth. #}
 {% macro start_run(gate) %}
-  {% if not qgate.with_meta(gate).meta %}
+  {% if not qgate.migrated(gate).meta %}
     {% do qgate.ensure_state_schema(gate) %}
     {% do qgate.lock_creation(gate) %}
     {% do qgate.create_state(gate) %}

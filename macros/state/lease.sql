@@ -109,10 +109,14 @@
 
 {# Frees a dead writer's lease and finishes its write. Returns who held it, or none. #}
 {% macro unlock(gate) %}
-  {% set gate = qgate.find_gate(gate) if gate is string else gate %}
+  {% set found = qgate.find_gate(gate) if gate is string else gate %}
   {% if qgate.has_transactions() %}
     {{ return(none) }}
   {% endif %}
+  {{ return(gate is string and qgate.unlock_format_1(found) or qgate.free_lease(found)) }}
+{% endmacro %}
+
+{% macro free_lease(gate) %}
   {% set holder = qgate.lease_holder(gate) %}
   {% if holder %}
     {% do qgate._require_silence(gate) %}

@@ -2,7 +2,7 @@
    All but `readable` only return SQL text. #}
 
 {# A gate for reading: before its first run, its tables read as empty. #}
-{% macro readable(gate, writes=true) %}
+{% macro readable(gate) %}
   {% set found = qgate.with_meta(gate) %}
   {{ return(found if found.meta else qgate.without_state(found)) }}
 {% endmacro %}

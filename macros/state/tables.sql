@@ -76,7 +76,7 @@
 {# `meta` comes last: where a kill can interrupt this, its row says that the rest is there. #}
 {% macro create_state(gate) %}
   {# Another creator may have had the lock first. Even `if not exists` locks tables, and could deadlock with its run. #}
-  {% if qgate.with_meta(gate).meta %}
+  {% if qgate.with_stored_meta(gate).meta %}
     {{ return(none) }}
   {% endif %}
   {% set statements = [] %}

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from dbt_qgate.errors import InputError
+from dbt_qgate.errors import InputError, WarehouseError
 from dbt_qgate.warehouse import Session
 
 Gate = dict[str, Any]
@@ -20,15 +20,33 @@ _NOT_A_PERSON = re.compile(
 
 def readable_gate(session: Session, name: str) -> Gate:
     """A gate whose state can be queried, whether or not it has run."""
-    gate: Gate = session.call("readable", session.call("find_gate", name))
-    return gate
+    return _readable(session, session.call("find_gate", name))
 
 
 def readable_gates(session: Session, name: str | None) -> list[Gate]:
     """One gate, or all of the project's."""
     if name:
         return [readable_gate(session, name)]
-    return [session.call("readable", session.call("locate", node)) for node in session.call("gate_nodes")]
+    return [_readable(session, session.call("locate", node)) for node in session.call("gate_nodes")]
+
+
+def _readable(session: Session, located: Gate) -> Gate:
+    gate: Gate = session.call("with_stored_meta", located)
+    if session.call("needs_migration", gate):
+        _migrate(session, gate["name"])
+        gate = session.call("with_meta", located)
+    return gate if gate["meta"] else dict(session.call("without_state", gate))
+
+
+def _migrate(session: Session, name: str) -> None:
+    try:
+        with session.writer() as writer:
+            writer.call("migrated", writer.call("find_gate", name))
+    except WarehouseError as error:
+        raise WarehouseError(
+            f"{name}: its state is from an earlier qgate, and was not migrated, as {error}\n"
+            f"Nothing is lost. Run it first, with the rights to write its tables: qgate run {name}"
+        ) from error
 
 
 def local_time(gate: Gate, stored: str | datetime | None) -> datetime | None:

@@ -82,23 +82,6 @@ def test_another_time_zone_takes_no_batch_again(consumer, monkeypatch):
 
 
 @pytest.mark.engines("duckdb", "postgres")
-def test_batches_that_were_recorded_in_a_local_zone_are_still_known(consumer):
-    """Version 0.1.0 wrote the session's spelling. A macro of the project's brings that back for a run."""
-    typed_orders(consumer, ZONED)
-    deliver_at(consumer, "'2026-03-01 23:30:00+00'", "A 1")
-    local = "cast({{ expr }} at time zone 'Europe/Berlin' as text) || '+01'"
-    name = f"{consumer.engine.name}__qgate_batch_text(data_type, expr)"
-    override = consumer.write("macros/old.sql", f"{{% macro {name} %}}({local}){{% endmacro %}}")
-    consumer.run()
-    override.unlink()
-    assert "nothing new" in consumer.run()
-    deliver_at(consumer, "'2026-03-01 23:30:00+00'", "B 2")
-    consumer.run()
-    assert facts(consumer) == ["A 1", "B 2"]
-    assert [batch for batch, _, _ in fates(consumer)] == ["2026-03-02 00:30:00+01"] * 2
-
-
-@pytest.mark.engines("duckdb", "postgres")
 def test_a_zoned_value_is_kept_as_a_utc_session_spells_it(consumer):
     moments = ["'2026-07-01 12:00:00.25+02'", "'infinity'", "'-infinity'", "'1800-01-01 00:00:00+00'", "null"]
     values = [(ZONED, moment) for moment in moments]

@@ -34,6 +34,10 @@ class Engine:
             connection.commit()
             return result
 
+    def plain_sql(self, statement):
+        """The same, for tables that are beside the facts whatever their names."""
+        return Engine.sql(self, statement)
+
     def cursor(self, connection):
         return connection.cursor()
 

@@ -36,6 +36,7 @@ def write_project(consumer):
         "costs",
         "spending",
         batch="day",
+        repeats="skip",
         keep=["item"],
         columns={"amount": "decimal(10,2)", "paid": "date"},
         retention={"redact_after_days": 14, "delete_after_days": 90},

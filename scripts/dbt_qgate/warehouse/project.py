@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -98,8 +98,18 @@ class Project:
         """A session for reading state, which starts without parsing while the project is as it last was."""
         with _DBT_IN_USE:
             quick = None if self._parsed else digest.session(self.settings)
+            if quick:
+                quick.writer = partial(self._in_place_of, quick)
             with _connected(self._announced(quick or self._full_session())) as session:
                 yield session
+
+    @contextlib.contextmanager
+    def _in_place_of(self, reader: Session) -> Iterator[Session]:
+        """The reader lets go meanwhile, or its locks would keep the writer waiting."""
+        _disconnect(reader.adapter)
+        with self.session() as session:
+            yield session
+        _connect(reader)
 
     def _announced(self, session: Session) -> Session:
         tell, self._on_target = self._on_target, None
@@ -150,12 +160,16 @@ class Project:
 @contextlib.contextmanager
 def _connected(session: Session) -> Iterator[Session]:
     try:
-        with translated_errors(), contextlib.chdir(session.directory):
-            _ = session.adapter.connections.set_connection_name("qgate").handle
+        _connect(session)
         yield session
         session.commit()
     finally:
         _disconnect(session.adapter)
+
+
+def _connect(session: Session) -> None:
+    with translated_errors(), contextlib.chdir(session.directory):
+        _ = session.adapter.connections.set_connection_name("qgate").handle
 
 
 def _disconnect(adapter: Any) -> None:

@@ -22,6 +22,9 @@ class Session:
         self.adapter = adapter
         self.manifest = manifest
         """dbt's manifest. A session from `Project.reader` may have none."""
+        self.writer: Callable[[], contextlib.AbstractContextManager[Session]]
+        self.writer = lambda: contextlib.nullcontext(self)
+        """Opens a session whose macros may write: this one, if it has the manifest."""
         self._load_macros = macros
         self._macros: Macros = {}
 
