@@ -154,14 +154,17 @@
   {% set rows = qgate.work(gate, 'present', 'select p.*, ' ~ key ~ ' as qgate_parked_as from '
     ~ qgate.with_fingerprints(gate, qgate.rows_of_batches(gate, feed, [current])) ~ ' p where ' ~ qgate.is_among(key, keys)) %}
   {% set counted = qgate.rows_of('select count(*) as total, count(distinct qgate_parked_as) as present, (select count(distinct '
-    ~ 'row_key) from (' ~ keys ~ ') k) as parked from ' ~ rows ~ ' p')[0] %}
+    ~ 'row_key) from (' ~ keys ~ ') k) as parked, (select coalesce(sum(qgate_is_new), 0) from ' ~ gate.state.parked
+    ~ ' k where ' ~ qgate.rows_of_stop(record.stop, none) ~ ') as stopped from ' ~ rows ~ ' p')[0] %}
   {% if counted.present < counted.parked or qgate.too_few_rows(gate, current.source_rows) %}
     {{ return(false) }}
   {% endif %}
   {% set model = '(select ' ~ qgate.qualified(gate.columns, 'p') | join(', ') ~ ' from ' ~ rows ~ ' p)' %}
   {% set tried = qgate.route(gate, qgate.feed(model=model, in_model=[],
     batches=[{'seq': current.seq, 'batch': none, 'source_rows': counted.total | int}])).batches[0] %}
-  {{ return(not qgate.stop_cause(gate, tried.rows, tried.failed, tried.reasons)) }}
+  {# Older versions and twins of the parked rows must not dilute them. #}
+  {% set total = [tried.rows, counted.stopped | int or tried.rows] | min %}
+  {{ return(not qgate.stop_cause(gate, total, tried.failed, tried.reasons)) }}
 {% endmacro %}
 
 {# Rejected rows stay out while their batch still has them all. Once upstream has replaced any, they are a new delivery. #}

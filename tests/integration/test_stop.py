@@ -92,6 +92,17 @@ def test_without_batch_history_cannot_dilute_and_rejected_rows_stay_out(consumer
     assert facts(consumer) == [*good, "B 9", "C 1"]
 
 
+def test_older_twins_do_not_dilute_a_stop_that_waits(consumer):
+    orders(consumer, key=None, batch=None, ignore=["day"], stop=LIMIT)
+    deliver(consumer, "d1", *["A 1"] * 8)
+    consumer.run()
+    deliver(consumer, "d2", "B 99", "A 1")
+    consumer.run(ok=False)
+    before = consumer.json("runs", "fct")
+    consumer.run(ok=False)
+    assert consumer.json("runs", "fct") == before
+
+
 def test_stopped_late_rows_leave_the_rest_of_their_batch_in_a_full_refresh(consumer):
     orders(consumer, stop=LIMIT)
     deliver(consumer, "d1", "A 1")
