@@ -60,11 +60,15 @@ def tables_beside_the_facts(consumer):
 
 def only_todays_tables(consumer, *gates):
     beside = gates if consumer.engine.name == "sqlite" else []
-    return tables_beside_the_facts(consumer) == {f"{g}__qgate_{name}" for g in beside for name in STATE.split()}
+    return tables_beside_the_facts(consumer) == {
+        f"{g}__qgate_{name}" for g in beside for name in STATE.split()
+    }
 
 
 def pairs(consumer, table, columns="id, qty"):
-    return sorted(f"{name} {float(number):g}" for name, number in consumer.sql(f"select {columns} from {table}"))
+    return sorted(
+        f"{name} {float(number):g}" for name, number in consumer.sql(f"select {columns} from {table}")
+    )
 
 
 def states(consumer, gate):
@@ -89,7 +93,9 @@ def test_a_command_migrates_every_gate_and_the_next_run_changes_nothing(consumer
 
     entries = {gate: consumer.rows(f"{gate}__qgate_entries", ENTRIES) for gate in GATES}
     messages = consumer.run(ok=False)
-    assert "costs: 4 unchanged, 1 seen_again, 4 decided" in messages and messages.count("stopped; nothing") == 3
+    assert (
+        "costs: 4 unchanged, 1 seen_again, 4 decided" in messages and messages.count("stopped; nothing") == 3
+    )
     assert {table: consumer.rows(table) for table in facts} == facts
     assert consumer.rows("costs", "sent, item, amount") == costs
     assert consumer.rows("costs", "shop") == [("north",)] * 4 + [("south",)] * 2
@@ -99,7 +105,9 @@ def test_a_command_migrates_every_gate_and_the_next_run_changes_nothing(consumer
         added = 2 if gate == "fct" else 0
         assert set(entries[gate]) <= set(consumer.rows(f"{gate}__qgate_entries", ENTRIES))
         assert [len(now[name]) - len(was[name]) for name in ("entries", "events")] == [added] * 2
-        listed = [row for row in now["batches"] if row not in was["batches"] and row[3] in ("succeeded", "stopped")]
+        listed = [
+            row for row in now["batches"] if row not in was["batches"] and row[3] in ("succeeded", "stopped")
+        ]
         assert len(listed) == added // 2, gate
     # The release spelled these batch values in its session's zone, or with too few digits.
     batches = [batch for (batch,) in consumer.rows("costs__qgate_batches where seq = 1", "distinct batch")]

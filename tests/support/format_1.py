@@ -220,7 +220,9 @@ def _catalog(engine):
     columns += f" where table_schema = '{engine.schema}' order by table_name, ordinal_position"
     indexes = None
     if engine.name == "sqlite":
-        columns = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c order by 1, cid"
+        columns = (
+            "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c order by 1, cid"
+        )
         indexes = "select sql from sqlite_master where type = 'index' order by name"
     elif engine.name == "postgres":
         columns = (

@@ -21,7 +21,8 @@
     'state': 'case when ' ~ is_unlinked ~ " then 'dropped' else o.state end", 'patch_id': 'null', 'bars_key': 0,
     'batch': 'case when o.batch is not null then coalesce(b.batch, o.batch) end', 'overtaken': 0} %}
   {% if ranks %}
-    {% do values.update(seq='coalesce(r.seq, o.seq)', ord='coalesce(r.ord, o.ord)', overtaken='coalesce(r.overtaken, 0)') %}
+    {% do values.update(seq='coalesce(r.seq, o.seq)', ord='coalesce(r.ord, o.ord)',
+      overtaken='coalesce(r.overtaken, 0)') %}
   {% endif %}
   {% set joins %}
     left join (select seq, max(batch) as batch from {{ gate.state.batches }} b group by seq) b on b.seq = o.seq

@@ -10,7 +10,8 @@
   {% if change.added or change.removed or change.basis or change.labels or change.kind
      or described | map(attribute='name') | sort != gate.meta.described | map(attribute='name') | sort %}
     {% do qgate.refuse(gate, 'its key, columns or types have changed along with the upgrade of qgate, and its state '
-      ~ 'has yet to catch up with an earlier change', 'Put them back as they were, run it once, and then change them.') %}
+      ~ 'has yet to catch up with an earlier change',
+      'Put them back as they were, run it once, and then change them.') %}
   {% endif %}
 {% endmacro %}
 
@@ -62,7 +63,8 @@
 {# A work table of a ledger's facts, each with its posting and with the cells of the `additions`, latest first. #}
 {% macro _filled_lines(gate, sql, additions) %}
   {% set kept = ['qgate_print', 'qgate_seq', 'qgate_patch_id'] %}
-  {% set lines = namespace(table=qgate.work(gate, 'lines', 'select ' ~ (qgate.fact_types(gate) | list + kept) | join(', ')
+  {% set names = qgate.fact_types(gate) | list + kept %}
+  {% set lines = namespace(table=qgate.work(gate, 'lines', 'select ' ~ names | join(', ')
     ~ ', coalesce(qgate_line, qgate_copy) as qgate_line from ' ~ qgate.posted_lines(gate, gate.facts) ~ ' f')) %}
   {% set rows = qgate._postable_lines(gate, sql) if additions %}
   {% for added in additions %}
@@ -77,8 +79,9 @@
   {% set model = '(\n' ~ sql ~ '\n) m' ~ ('' if not batch else ' join (select batch, min(seq) as seq from '
     ~ qgate.batches_of_today(gate) ~ ' b where first_take is not null group by batch) b on '
     ~ qgate.same('b.batch', qgate.batch_text(batch, 'm.' ~ batch.quoted))) %}
-  {% set raw = qgate.work(gate, 'raw', qgate.raw_rows(qgate.model_raw(gate, 'm'), {'seq': 'b.seq' if batch else 0}, model)
-    ~ ' union all ' ~ qgate.raw_rows(qgate.qualified(gate.columns, 'c'), {'seq': -1, 'known_line': 'c.qgate_occurrence'},
+  {% set raw = qgate.work(gate, 'raw',
+    qgate.raw_rows(qgate.model_raw(gate, 'm'), {'seq': 'b.seq' if batch else 0}, model) ~ ' union all '
+    ~ qgate.raw_rows(qgate.qualified(gate.columns, 'c'), {'seq': -1, 'known_line': 'c.qgate_occurrence'},
       gate.state.corrections ~ ' c where qgate_is_live = 1')) %}
   {% set sql %}
     with converted as {{ qgate.with_values(gate, raw) }},
@@ -103,7 +106,8 @@
   {% endset %}
   {% set facts = qgate.work(gate, 'printed', printed, index='qgate_now') %}
   {% set distinct %}
-    select content, line, seq, {{ qgate.numbered(added, 'v') | join(', ') }}, {{ qgate.fingerprint(common, 'r') }} as common
+    select content, line, seq, {{ qgate.numbered(added, 'v') | join(', ') }},
+      {{ qgate.fingerprint(common, 'r') }} as common
     from (select r.*, row_number() over (partition by content, line order by seq) as place from {{ rows }} r) r
     where place = 1
   {% endset %}
@@ -119,8 +123,8 @@
   )
   select {{ cells | join(', ') }}, f.{{ kept | join(', f.') }}, f.qgate_line
   from (
-    select f.*, row_number() over (partition by qgate_common, qgate_lacks order by qgate_patch_id nulls last, qgate_line)
-      as qgate_turn
+    select f.*, row_number() over (
+      partition by qgate_common, qgate_lacks order by qgate_patch_id nulls last, qgate_line) as qgate_turn
     from paired f
   ) f
   left join unposted r on f.qgate_lacks and r.common = f.qgate_common and r.turn = f.qgate_turn

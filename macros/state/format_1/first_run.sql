@@ -51,8 +51,9 @@
   {% endfor %}
   {% set rows = qgate.rows_of_batches(gate, {'model': model, 'in_model': batches}, batches) if batches
     else '(select m.*, 0 as qgate_seq from ' ~ model ~ ' m)' %}
-  {% set printed = qgate.work(gate, 'printed', 'select p.*, row_number() over (partition by qgate_seq, qgate_fingerprint)'
-    ~ ' as qgate_copy from ' ~ qgate.with_fingerprints(gate, rows) ~ ' p', index='qgate_fingerprint') %}
+  {% set printed = qgate.work(gate, 'printed',
+    'select p.*, row_number() over (partition by qgate_seq, qgate_fingerprint) as qgate_copy from '
+    ~ qgate.with_fingerprints(gate, rows) ~ ' p', index='qgate_fingerprint') %}
 
   {% set whole = '(select * from ' ~ records ~ ' b where ' ~ is_whole ~ ')' %}
   {% set parked = qgate.work(gate, 'parked', qgate._rows_of_old_stops(gate, printed, whole)) %}

@@ -65,8 +65,8 @@
     {{ return(none) }}
   {% endif %}
   {% set names = qgate.describe('select * from ' ~ old.relation) | map(attribute='name') | map('lower') | list %}
-  {% set lacking = meta.described | map(attribute='name') | map('lower') | reject('in', names + ['_malformed']) | list %}
-  {{ return(none if lacking else old.relation) }}
+  {% set lacking = meta.described | map(attribute='name') | map('lower') | reject('in', names + ['_malformed']) %}
+  {{ return(none if lacking | list else old.relation) }}
 {% endmacro %}
 
 

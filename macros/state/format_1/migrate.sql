@@ -24,7 +24,9 @@
 {% endmacro %}
 
 {# Keeps out an earlier qgate that is still at work. Where the lock is on the whole file, it is held already. #}
-{% macro default__qgate_lock_format_1(old) %}{% do qgate.take_lease(old) if not qgate.has_transactions() %}{% endmacro %}
+{% macro default__qgate_lock_format_1(old) %}
+  {% do qgate.take_lease(old) if not qgate.has_transactions() %}
+{% endmacro %}
 {% macro postgres__qgate_lock_format_1(old) %}
   {% do adapter.execute('lock table ' ~ old.state.meta ~ ' in access exclusive mode', auto_begin=true) %}
   {% do qgate.tune() %}
@@ -95,8 +97,9 @@
 
   {% do qgate._snapshots(old, []) if not qgate.has_transactions() %}{# It fails if the lease was taken away. #}
   {% set meta = dict(old.meta, format_1=dict(old.meta.format_1, tables_of=old.relation.identifier)) %}
-  {% do qgate.run_sql(gate, qgate.insert_values(gate.state.meta, [
-    {'format': qgate.state_format(), 'clock': old.stored.clock | int, 'settings': qgate.literal(tojson(meta))}])[0].sql) %}
+  {% set row = {'format': qgate.state_format(), 'clock': old.stored.clock | int,
+                'settings': qgate.literal(tojson(meta))} %}
+  {% do qgate.run_sql(gate, qgate.insert_values(gate.state.meta, [row])[0].sql) %}
   {% do log(gate.name ~ ': migrating its state to ' ~ gate.home.schema ~ '.' ~ gate.prefix ~ '*', info=true) %}
   {{ return(meta) }}
 {% endmacro %}

@@ -69,7 +69,8 @@
     with compared as (
       select v.*, a.ord as later_ord, a.seq as later_seq, {{ is_later }} as is_behind,
         v.entry_id is not null and v.kind = 'stands' and v.place = 1 and {{ is_later }}
-          and (v.state not in ('dropped', 'returned') or f.identity is null or coalesce(a.ord <> f.ord, false)) as claims
+          and (v.state not in ('dropped', 'returned') or f.identity is null or coalesce(a.ord <> f.ord, false))
+          as claims
       from {{ versions }} v
       left join (select distinct identity, ord, seq from {{ versions }} a where kind = 'arrival' and place = 1) a
         on a.identity = v.identity
@@ -87,16 +88,18 @@
       from settled
     )
     select row_key, entry_id, {{ qgate.ord_text(old, 'ord') }} as ord, seq,
-      case when state in ('held', 'in_review', 'released') or kind = 'stands' and place = 1 then 0 else 1 end as overtaken,
-      case when ord is not null and coalesce(ord <> own_ord, true) then 'order' when seq > own_seq then 'batch' end as moved
+      case when state in ('held', 'in_review', 'released') or kind = 'stands' and place = 1
+        then 0 else 1 end as overtaken,
+      case when ord is not null and coalesce(ord <> own_ord, true) then 'order'
+        when seq > own_seq then 'batch' end as moved
     from ranked
   {% endset %}
   {{ return(qgate.work(old, 'ranks', sql, index='entry_id')) }}
 {% endmacro %}
 
 
-{# A mark for each fact that came by a correction, or ranks by another order than it shows. One that only came again in a
-   later batch keeps its arrival. #}
+{# A mark for each fact that came by a correction, or ranks by another order than it shows. One that only came again
+   in a later batch keeps its arrival. #}
 {% macro marks_of_format_1(gate, old, patches, ranks) %}
   {% set posted %}
     select p.row_key, p.entry_id, coalesce(r.ord, p.ord) as kept, coalesce(r.seq, p.seq) as seq,

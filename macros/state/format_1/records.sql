@@ -48,6 +48,7 @@
   {% endset %}
   {{ return(qgate.insert_from(gate.state.parked, {
     'qgate_stop': 'l.take', 'qgate_seq': 'case when s.batched_by is not null then l.seq end',
-    'qgate_key': 'null' if old.key else 'l.fingerprint', 'qgate_fingerprint': 'l.fingerprint', 'qgate_basis': 'l.basis',
-    'qgate_is_new': 1, 'qgate_parked_at': 's.recorded_at', 'qgate_erased_at': 's.recorded_at'}, rows)) }}
+    'qgate_key': 'null' if old.key else 'l.fingerprint', 'qgate_fingerprint': 'l.fingerprint',
+    'qgate_basis': 'l.basis', 'qgate_is_new': 1,
+    'qgate_parked_at': 's.recorded_at', 'qgate_erased_at': 's.recorded_at'}, rows)) }}
 {% endmacro %}
