@@ -67,9 +67,12 @@
                          'description': rule.description, 'column': found.get(rule.get('column'))}) %}
   {% endfor %}
   {% if '_malformed' in actual %}
-    {% do checks.append({'name': 'malformed_row', 'type': 'malformed', 'severity': 'quarantine', 'version': '1',
-                         'description': 'the line has too many or too few cells', 'column': actual['_malformed'],
-                         'reads': described | map(attribute='name') | list}) %}
+    {% for name, description in (('malformed_row', 'the line has too many or too few cells'),
+                                 ('total_row', 'the line sums up the rows above it')) %}
+      {% do checks.append({'name': name, 'type': 'malformed', 'severity': 'quarantine', 'version': '1',
+                           'description': description, 'column': actual['_malformed'],
+                           'reads': described | map(attribute='name') | list}) %}
+    {% endfor %}
   {% endif %}
   {% set taken = {} %}
   {% for check in checks %}

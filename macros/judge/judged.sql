@@ -82,11 +82,15 @@ from _qg_checked
   {% for column in gate.columns %}{% do columns.update({column.name: column}) %}{% endfor %}
   {% for rule in gate.rules %}{% do rules.update({rule.name: rule}) %}{% endfor %}
   {% set malformed = gate.checks | selectattr('type', 'eq', 'malformed') | map(attribute='column') | first %}
+  {# `qgate load` marks a row of totals. #}
+  {% set line = '_qg_r' ~ columns[malformed].index if malformed else none %}
+  {% set start = 'substr(' ~ line ~ ', 1, 8)' %}
+  {% set of_line = {'malformed_row': start ~ " <> '[total] '", 'total_row': start ~ " = '[total] '"} %}
 
   {% for check in gate.checks %}
     {% set column, rule, name = columns.get(check.column), rules.get(check.name, {}), '_qg_fails' ~ loop.index %}
     {% set present = column and qgate._present(dict(column, source_type=sql.raw_type), '_qg_r' ~ column.index, sql) %}
-    {% set branches = ['when _qg_r' ~ columns[malformed].index ~ ' is not null then ' ~ (check.type == 'malformed') | lower] if malformed else [] %}
+    {% set branches = ['when ' ~ line ~ ' is not null then ' ~ of_line.get(check.name, 'false')] if malformed else [] %}
     {% if check.type == 'type' %}
       {% do branches.append('when ' ~ column.quoted ~ ' is null then ' ~ present) %}
     {% elif check.type == 'missing' %}

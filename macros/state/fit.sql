@@ -10,6 +10,7 @@
   {% set before, described = gate.meta, qgate.describe(sql) %}
   {% set names = qgate.raw_column_names(gate, described) %}
   {% set stored = qgate.with_contract(qgate.bind_gate(dict(gate, meta=dict(before, **names.meta)), described)) %}
+  {% do qgate.refuse_unseen_malformed_rows(stored) %}
   {% set change = qgate.changes_since_last_run(stored, before) %}
   {% set gate = dict(stored, meta=qgate._next_meta(stored, change, described)) %}
   {% set shape = qgate.compare_fact_table(gate) %}

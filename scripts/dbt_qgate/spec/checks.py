@@ -57,7 +57,7 @@ def column_reasons(column: str) -> list[str]:
 
 def _built_in_reasons(gate: Gate) -> list[str]:
     of_columns = [reason for name in gate.judged_columns for reason in column_reasons(name)]
-    return [*of_columns, "duplicate_key", "malformed_row"]
+    return [*of_columns, "duplicate_key", "malformed_row", "total_row"]
 
 
 def failing_reasons(gate: Gate) -> list[str]:
