@@ -38,7 +38,14 @@ class Check:
     """For each rule edited since the last run: the `rows` and `facts` that it would newly hold."""
 
 
-def run(project: Project, gate: str, files: Sequence[Path | str] = (), *, encoding: str | None = None) -> Run:
+def run(
+    project: Project,
+    gate: str,
+    files: Sequence[Path | str] = (),
+    *,
+    encoding: str | None = None,
+    columns: Sequence[str] = (),
+) -> Run:
     """Land the files in the gate's source, and run the gate. A stop is a result, not an exception."""
     with progress("Reading the project"), project.session() as session:
         node = _node(session, gate)
@@ -50,7 +57,9 @@ def run(project: Project, gate: str, files: Sequence[Path | str] = (), *, encodi
         from dbt_qgate.landing import load
 
         try:
-            landed = load(project, f"{source.source_name}.{source.name}", files, encoding=encoding)
+            landed = load(
+                project, f"{source.source_name}.{source.name}", files, encoding=encoding, columns=columns
+            )
         except InputError as error:
             if len(files) == 1:
                 raise
@@ -72,7 +81,12 @@ def run(project: Project, gate: str, files: Sequence[Path | str] = (), *, encodi
 
 
 def check(
-    project: Project, gate: str, file: Path | str | None = None, *, encoding: str | None = None
+    project: Project,
+    gate: str,
+    file: Path | str | None = None,
+    *,
+    encoding: str | None = None,
+    columns: Sequence[str] = (),
 ) -> Check:
     """Count what fails in the gate's model, or in a file in place of its source. Writes nothing."""
     with progress(f"Checking {gate}"), project.session() as session:
@@ -90,9 +104,9 @@ def check(
                     f"{gate} reads its source through other models, so a file cannot stand in for it. "
                     f"Land the file with qgate load, run those models, then: qgate check {gate}"
                 )
-            staged, table = stage_file(session, source, file, encoding)
+            staged, table = stage_file(session, source, file, encoding, columns)
             sql = named.sub(lambda _: staged, sql)
-            hints = spelling_hints(load_expectations(project.directory)[gate], table)
+            hints = [*table.notes, *spelling_hints(load_expectations(project.directory)[gate], table)]
         if header := node.config.get("sql_header"):
             session.query(header)
         return Check(**session.call("check", gate, sql), hints=hints)

@@ -14,8 +14,8 @@ SALES = "Order ID;qty;price;day\n" + "".join(f"ORD-{n:06};{n};{n},50;{n}.03.2026
 SALES += "ORD-000029;many;1,50;1.04.2026\nORD-000030;-1;1,50;1.04.2026\nORD-000031;1\n"
 
 
-def qgate(*args, status=0):
-    result = CliRunner().invoke(main, args, catch_exceptions=False)
+def qgate(*args, status=0, input=None):
+    result = CliRunner().invoke(main, args, input, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result.stdout if "--json" in args else result.output
 
@@ -24,15 +24,16 @@ def test_the_first_five_minutes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "order.csv").write_text(SALES)
 
-    started = json.loads(qgate("init", "order.csv", "--json"))
+    started = json.loads(qgate("init", "order.csv", "--key", "order id", "--json"))
 
-    assert started["reasons"] == {"qty_type": 1, "qty_range": 1, "malformed_row": 1}
+    assert started["reasons"] == {"qty_type": 1, "malformed_row": 1}
+    assert started["reading"] == ["Read order.csv: the header on line 1, semicolons, ascii."]
     written = (tmp_path / "expectations.yml").read_text()
     assert "key: [Order ID]  # would hold 0 of 31 rows" in written
     gate = load_expectations(tmp_path)["order"]
     assert (gate.when_gone, gate.recheck) == ("keep", 0)
-    assert "qty: integer  # would hold 1 of 31 rows" in written
-    assert "type: range, min: 0}  # would hold 1 of 31 rows" in written
+    assert "qty: {type: integer, decimal_mark: ',', thousands: .}  # would hold 1 of 31 rows" in written
+    assert "type: range, min: 0, severity: warn}  # would warn of 1 of 31 rows" in written
 
     assert json.loads(qgate("run", "order", "order.csv", "--json"))[0]["reasons"] == started["reasons"]
     project = Project(tmp_path)
@@ -42,18 +43,24 @@ def test_the_first_five_minutes(tmp_path, monkeypatch):
         assert {str(result.status) for result in project.dbt("build").results} <= {"success", "pass", "warn"}
     with closing(sqlite3.connect("warehouse.db")) as warehouse:
         totals = warehouse.execute('select count(*), sum(price), max(day) from "order"').fetchall()
-    assert totals == [(28, 420.0, "2026-03-28")]
+    assert totals == [(29, 421.5, "2026-04-01")]
 
     assert "init replaces nothing" in qgate("init", "order.csv", status=2)
     assert (tmp_path / "expectations.yml").read_text() == written
-    qgate("init", "order.csv", "--name", "returns")
+    monkeypatch.setattr("dbt_qgate.commands.init._at_a_terminal", lambda: True)
+    assert "  1: Order ID" in qgate("init", "order.csv", "--name", "returns", input="1\n")
+    assert load_expectations(tmp_path)["returns"].key == ["Order ID"]
     assert (tmp_path / "expectations.yml").read_text().startswith(written)
-    assert "28 loaded" in qgate("run", "returns", "order.csv")
+    assert "29 loaded" in qgate("run", "returns", "order.csv")
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
-    [("profiles.yml", "mine", "profiles.yml: already there"), ("sales.csv", "a,b\n1,2\n3", "cut off")],
+    [
+        ("profiles.yml", "mine", "profiles.yml: already there"),
+        ("sales.csv", "a,b\n1,2\n3", "cut off"),
+        ("sales.csv", "a,b\n1,2,3\n4,5,6\n", "Read as: the header on line 1, commas"),
+    ],
 )
 def test_a_refused_start_writes_nothing(tmp_path, monkeypatch, name, content, message):
     monkeypatch.chdir(tmp_path)
@@ -121,26 +128,30 @@ def test_when_gone_follows_the_models_materialization(consumer):
         (consumer.folder / "expectations.yml").unlink()
 
 
-def test_each_command_reads_a_code_page_only_when_it_is_named(tmp_path, monkeypatch):
+def test_a_second_file_is_read_as_the_first_and_changes_no_value(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     files = {
-        "towns.csv": "id,town,people\n" + "".join(f"{n},Томск {n},{n}\n" for n in range(5)) + "5,Омск,тьма\n",
-        "more.csv": "id,town,people\n6,Тверь,6\n",
-        "fixed.csv": "id,town,people\n5,Пермь,5\n",
-        "history.csv": "gate,rows,failed,note\n" + "towns,100,2,вторник\n" * 5,
+        "1.csv": "7;80331;Томск;-1.250;310,40\n8;50667;Омск;50;360,40\n",
+        "2.csv": "7;01067;Тверь;3.000;-3.310,40\n8;;Пермь;12,5;1,00\nTotal;;;3.012,5;\n",
+        "history.csv": "gate,rows,failed,note\n" + "g,100,2,вторник\n" * 5,
     }
     for name, text in files.items():
-        (tmp_path / name).write_text(text, encoding="cp1251")
-    for command, expected in [
-        ("init towns.csv", "qgate run towns towns.csv --encoding windows-1251"),
-        ("check towns towns.csv", "1 of 6 rows fail"),
-        ("load files.raw_towns towns.csv", "landed 6 rows"),
-        ("run towns more.csv", "6 loaded"),
-        ("reinsert towns fixed.csv --operator reviewer", "1 posted"),
-        ("thresholds --history history.csv", "usually 2% of rows fail"),
-    ]:
-        assert "line 2: not UTF-8 text" in qgate(*command.split(), status=2)
-        assert expected in qgate(*command.split(), "--encoding", "windows-1251")
+        (tmp_path / name).write_text(text, encoding="koi8-r")
+    reading = ["--columns", "shop_id,area,{{ town }},amount,balance", "--encoding", "koi8-r"]
+    assert "has no column nope" in qgate("init", "1.csv", "--name", "g", "--key", "nope", *reading, status=2)
+    started = qgate("init", "1.csv", "--name", "g", *reading)
+    assert "no header, semicolons, koi8-r" in started and "# Unique here: [shop_id]" in started
+    assert 'read as koi8-r: "Тверь", "Пермь"' in qgate("check", "g", "2.csv")
+    ran = qgate("run", "g", "1.csv", "2.csv")
+    assert all(
+        said in ran for said in ('read as koi8-r: "Томск"', "1 row of totals", "4 loaded", "total_row")
+    )
     with closing(sqlite3.connect("warehouse.db")) as warehouse:
-        towns = warehouse.execute("select town from towns where id > 3 order by id").fetchall()
-    assert towns == [("Томск 4",), ("Пермь",), ("Тверь",)]
+        facts = warehouse.execute('select area, "{{ town }}", amount from g order by _batch, _row').fetchall()
+    assert facts == [
+        ("80331", "Томск", -1250),
+        ("50667", "Омск", 50),
+        ("01067", "Тверь", 3000),
+        (None, "Пермь", 12.5),
+    ]
+    assert "usually 2%" in qgate("thresholds", "--history", "history.csv", "--encoding", "koi8-r")

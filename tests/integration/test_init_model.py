@@ -21,9 +21,9 @@ def test_number_columns_get_a_range(consumer):
     consumer.source("orders", {**types, "change": "integer"})
     consumer.deliver("orders", *((id, id, id + 0.25, id / 8, -id) for id in range(30)), (30, -1, 1, 1, 1))
     started = adopt(consumer, "select * from {{ source('raw', 'orders') }}")
-    assert started["reasons"] == {"qty_range": 1}
+    assert "min: 0, severity: warn}  # would warn of 1 of 31 rows" in started["expectations"]
     assert [rule.column for rule in load_expectations(consumer.folder)["fct"].rules] == [*types][1:]
-    assert len(consumer.rows("fct")) == 30
+    assert len(consumer.rows("fct")) == 31
 
 
 def test_a_unique_combination_becomes_the_key(consumer):

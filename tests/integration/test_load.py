@@ -115,10 +115,48 @@ def test_files_that_cannot_land_as_they_are(consumer):
     for source, content, message in [
         ("raw.typed", "id\n007\n", "its column id is INTEGER"),
         ("raw.orders", "id,qty\n", "a header but no rows"),
+        ("raw.orders", "id,qty\n1,2\n2,3,5\n3,4,5\n", "2 of 3 rows do not fit the header"),
         ("raw.orders", "id,_batch\n1,2\n", "qgate fills the column _batch itself"),
     ]:
         assert message in consumer.qgate("load", source, consumer.write("f.csv", content), status=2)
     assert consumer.rows("sqlite_master", "name") == [("typed",)]
+
+
+def test_a_broken_line_never_loads_as_nulls(consumer):
+    consumer.source("orders")
+    consumer.write("models/staged.sql", "select * from {{ source('raw', 'orders') }}")
+    consumer.gate("fct")
+
+    def model(select):
+        consumer.write(
+            "models/fct.sql", "{{ gate_fct() }}\n" + select.replace("staged", "{{ ref('staged') }}")
+        )
+
+    model("select id, qty from staged")
+    file = consumer.write("1.csv", "id,qty\nA,1\nB,2\nC,3,4\nD,3,4\nE,3,4\nF,3,4\nTotal,3\n")
+    assert "Select `_malformed` in the model" in consumer.qgate("run", "fct", file, status=2)
+    model("select id, qty, _malformed from staged")
+    assert consumer.json("run", "fct")[0]["reasons"] == {"malformed_row": 4, "total_row": 1}
+    assert consumer.rows("fct") == [("A", "1"), ("B", "2")]
+
+
+@pytest.mark.engines("sqlite")
+def test_a_model_may_leave_broken_lines_out_before_there_are_any(consumer):
+    consumer.source("orders")
+    consumer.gate("fct", when_gone="keep")
+    select = "select id from {{ source('raw', 'orders') }} where _malformed is null"
+    consumer.write("models/fct.sql", "{{ gate_fct() }}\n" + select)
+    consumer.qgate("run", "fct", consumer.write("1.csv", "id,qty\nA,1\n"))
+    consumer.qgate("run", "fct", consumer.write("2.csv", "id,qty\nA,1\nB,2\nC\n"))
+    assert consumer.rows("fct") == [("A",), ("A",), ("B",)]
+
+
+@pytest.mark.engines("duckdb")
+def test_an_external_source_takes_no_file(consumer):
+    file = consumer.write("1.csv", "id\n1\n")
+    table = {"name": "orders", "config": {"meta": {"external_location": str(file)}}}
+    consumer.write("models/sources.yml", {"sources": [{"name": "raw", "tables": [table]}]})
+    assert "an external_location, not a table" in consumer.qgate("load", "raw.orders", file, status=2)
 
 
 @pytest.mark.engines("sqlite")

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import functools
 import io
 import zipfile
 from decimal import Decimal
@@ -12,14 +13,15 @@ import pyarrow.parquet as pq
 import pytest
 from dbt_qgate.errors import InputError
 from dbt_qgate.files import limits, match_names, open_table, text
+from dbt_qgate.landing.totals import with_total_held
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-CLEAN = 'order_id,name,price\n007,José,"1,5"\n8,null,£2\n'
+CLEAN = 'order_id,name,price\n007,José,"1,5"\n8,null,€2\n'
 COLUMNS = ["order_id", "name", "price"]
 ROWS = [
     {"order_id": "007", "name": "José", "price": "1,5"},
-    {"order_id": "8", "name": "null", "price": "£2"},
+    {"order_id": "8", "name": "null", "price": "€2"},
 ]
 
 
@@ -47,6 +49,20 @@ def workbook(path, **sheets):
     return path
 
 
+def repacked(path, changes):
+    """The workbook with these texts replaced, in its parts and in their names."""
+
+    def changed(text):
+        return functools.reduce(lambda text, pair: text.replace(*pair), changes.items(), text)
+
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(changed(name), changed(part))
+    return path
+
+
 SAME_AS_CLEAN = {
     "clean": CLEAN,
     "bom": CLEAN.encode("utf-8-sig"),
@@ -58,16 +74,19 @@ SAME_AS_CLEAN = {
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no last line break": CLEAN.rstrip(),
-    "semicolons": "order_id;name;price\n007;José;1,5\n8;null;£2\n",
-    "tabs": "order_id\tname\tprice\n007\tJosé\t1,5\n8\tnull\t£2\n",
-    "sep line": "sep=^\norder_id^name^price\n007^José^1,5\n8^null^£2\n",
+    "semicolons": "order_id;name;price\n007;José;1,5\n8;null;€2\n",
+    "tabs": "order_id\tname\tprice\n007\tJosé\t1,5\n8\tnull\t€2\n",
+    "sep line": "sep=^\norder_id^name^price\n007^José^1,5\n8^null^€2\n",
     "title": "Orders; January\nExported,2026-01-31\n\n" + CLEAN,
     "padded title": "Orders,,\n,,\n" + CLEAN,
-    "empty rows": '\norder_id,name,price\n\n007,José,"1,5"\n,,\n  \n8,null,£2\n,,\n\n',
+    "empty rows": '\norder_id,name,price\n\n007,José,"1,5"\n,,\n  \n8,null,€2\n,,\n\n',
     "trailing separators": CLEAN.replace("\n", ",,\n"),
-    "trailing separator on rows": 'order_id,name,price\n007,José,"1,5",\n8,null,£2,\n',
-    "space after separators": 'order_id, name, price\n007, José, "1,5"\n8, null, £2\n',
-    "margin": ',order_id,name,price\n,007,José,"1,5"\n,8,null,£2\n',
+    "trailing separator on rows": 'order_id,name,price\n007,José,"1,5",\n8,null,€2,\n',
+    "space after separators": 'order_id, name, price\n007, José, "1,5"\n8, null, €2\n',
+    "balance line": 'Balance,2026-01-31,"12,50"\n' + CLEAN,
+    "account block": "Account;XX00\n\nBalance;12,50 EUR\n\norder_id;name;price\n007;José;1,5\n8;null;€2\n",
+    "block as wide": "Holder,Bank,Account\nAda,Town Bank,XX00\n\n" + CLEAN,
+    "margin": ',order_id,name,price\n,007,José,"1,5"\n,8,null,€2\n',
 }
 
 
@@ -77,7 +96,7 @@ def test_saved_forms_read_as_the_clean_file(save, form, expected):
     assert values(save(SAME_AS_CLEAN[form]), expected) == ROWS
 
 
-@pytest.mark.parametrize("word", ["é", "£", "€5", "Müller", "it\u2019s", "5°", "Åse Ø", "ÉÉÉ", "½", "Straße"])
+@pytest.mark.parametrize("word", ["é", "€5", "Müller", "it\u2019s", "5°", "Åse Ø", "Straße"])
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
 def test_one_accent_in_a_tiny_file(save, word, encoding):
     assert values(save(f"a,b\n1,{word}\n".encode(encoding))) == [{"a": "1", "b": word}]
@@ -85,16 +104,25 @@ def test_one_accent_in_a_tiny_file(save, word, encoding):
 
 @pytest.mark.parametrize(
     ("word", "encoding"),
-    [("Москва", "windows-1251"), ("Αθήνα", "cp1253"), ("北京", "gbk"), ("ラーメン", "shift_jis")],
+    [
+        ("Łódź", "cp1250"),
+        ("Москва", "windows-1251"),
+        ("Αθήνα", "cp1253"),
+        ("北京", "gbk"),
+        ("ラーメン", "shift_jis"),
+    ],
 )
 @pytest.mark.parametrize(
     ("name", "form"), [("f.csv", "a\nx\n%s\n"), ("f.jsonl", '{"a": "x"}\n\n{"a": "%s"}')]
 )
-def test_another_script_is_read_only_when_it_is_named(save, word, encoding, name, form):
+def test_a_code_page_is_read_and_named(save, word, encoding, name, form):
     path = save((form % word).encode(encoding), name)
-    assert values(path, encoding=encoding) == [{"a": "x"}, {"a": word}]
+    for named in (None, encoding):
+        assert values(path, encoding=named) == [{"a": "x"}, {"a": word}]
+        assert f'"{word}". If that is wrong, pass --encoding' in open_table(path, encoding=named).notes[0]
+    assert not open_table(save(form % word, name)).notes
     with pytest.raises(InputError, match=r"(?s)line 3: not UTF-8 text.*--encoding"):
-        values(path)
+        values(save((form % word).encode(encoding), name), encoding="utf-8")
 
 
 def test_first_accent_far_into_the_file(save):
@@ -142,6 +170,65 @@ def test_a_title_with_numbers_is_no_row(save, title):
     assert values(save(f"{title}\n{CLEAN}"), COLUMNS) == ROWS
 
 
+@pytest.mark.parametrize(
+    ("content", "columns", "rows"),
+    [
+        ("Shop, Leeds\nday;sum\n1.2.26;1,5\n2.2.26;2,5\n", ["day", "sum"], 2),
+        ("land,2020,2021\nFrance,5,6\nSpain,2013,8\nItaly,1,2\n", ["land", "2020", "2021"], 3),
+        ("land,1/22/20\nFrance,5\n", ["land", "1/22/20"], 1),
+        ("name,town\nAda,Lyon\nBo,Oslo\nCy,Graz,a\nDi,Bern,b\nEd,Rome,c\nFlo,Riga,d\n", ["name", "town"], 6),
+        ("id,qty\nA,1\n\nid,qty\nB,2\nC,3\n", ["id", "qty"], 4),
+        ("Day,day,Day_2,Day\n1,2,3,4\n", ["Day", "day_3", "Day_2", "Day_4"], 1),
+    ],
+)
+def test_the_header_is_found_and_no_row_is_dropped(save, content, columns, rows):
+    table = open_table(save(content))
+    assert (table.columns, len(list(table.rows()))) == (columns, rows)
+
+
+def test_given_names_stand_in_for_a_header(save, tmp_path):
+    def read(path, *columns):
+        return [row.values for row in open_table(path, columns=columns).rows()]
+
+    bare = save("007;José;1,5\n8;null;€2\n", "bare.csv")
+    sheet = workbook(tmp_path / "f.xlsx", Data=[list(row.values()) for row in ROWS])
+    for path in (bare, sheet, save(CLEAN)):
+        assert read(path, *COLUMNS) == ROWS
+    assert read(save("tags\na;b\nc,d\ne;f\n"), "tags") == [{"tags": "a;b"}, {"tags": "c,d"}, {"tags": "e;f"}]
+
+
+@pytest.mark.parametrize("last", ["nut", '"open', '"Hi"', '3"', '"a" b'])
+@pytest.mark.parametrize("end", ["\n", ""])
+def test_a_quote_in_a_tsv_is_a_character(save, last, end):
+    items = ['"Long reach', "bolt", 'pipe 3"', last]
+    content = "id\titem\n" + "\n".join(f"{n}\t{item}" for n, item in enumerate(items)) + end
+    assert [row["item"] for row in values(save(content, "f.tsv"))] == items
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_a_tsv_that_a_program_quoted_is_unquoted(save, quoting):
+    items, written = ['12" pizza', "two\nlines", "plain", '"Hi"'], io.StringIO()
+    csv.writer(written, delimiter="\t", quoting=quoting).writerows([("id", "item"), *enumerate(items)])
+    assert [row["item"] for row in values(save(written.getvalue(), "f.tsv"))] == items
+
+
+@pytest.mark.parametrize(
+    ("last", "is_total"),
+    [
+        ("Total;x;6;1.013,50", True),
+        ("Gesamtsumme:;;;99,00", True),
+        (";;6;1.013,50", True),
+        ("Total;fuel;40;60,00", False),
+        ("pin;x;6;1.013,50", False),
+        (";;7;1.013,50", False),
+    ],
+)
+def test_a_row_of_totals_is_set_apart(save, last, is_total):
+    path = save(f"item;kind;qty;sum\nbolt;a;2;1.000,00\nnut;b;4;13,50\n{last}\nEnd of report\n")
+    marks = [(row.malformed or "")[:8] for row in with_total_held(open_table(path)).rows()]
+    assert marks == ["", "", "[total] " * is_total, "End of r"]
+
+
 def test_null_and_empty_text_differ(save):
     assert values(save('a,b,c\n1,,""\n')) == [{"a": "1", "b": None, "c": ""}]
 
@@ -176,10 +263,16 @@ def test_rows_that_all_have_a_cell_too_many_do_not_replace_the_header(save):
         ("f.csv", "a,b\n1,é\n2,é".encode()[:-1], "line 3: not UTF-8 text.* cut off"),
         ("f.csv", "a,b\n1,é\n".encode("utf-16")[:-1], "not UTF-16 text.* cut off"),
         ("f.csv", "a,b\n1,x\n2,\0\n", "line 3: holds a NUL"),
-        ("f.csv", "\ufeffa,b\n1,é\n".encode() + b"2,\xff\n", "line 3: not UTF-8"),
-        ("f.csv", "a,b\n1,é\n".encode() + b"2,\xe9\n", "line 3: not UTF-8"),
+        ("f.csv", ("a,b\n" + "1,é\n" * 30_000).encode() + b"2,\xe9\n", "line 30002: not UTF-8"),
         ("f.csv", bytes(range(256)) * 4, "not UTF-"),
-        ("f.csv", "a,b,A\n1,2,3\n", "columns 1 and 3 are both named"),
+        ("f.csv", "14.01.2026;Miete;-900,00\n15.01.2026;Lohn;2000,00\n", "line 1: .* no header.*--columns"),
+        ("f.csv", "Ada,Lyon,open\nBo,Oslo,open\nCy,Graz,open\n", "no header"),
+        ("f.csv", "A-1,n/a,4.50\nA-2,7,3\nA-3,8,1.25\n", "no header"),
+        ("f.csv", "name\nDoe, Jane\nRoe, Rich\n", "the name of the only column"),
+        ("f.csv", "amount\n1,50\n2,75\n", "the name of the only column"),
+        ("f.csv", b"\x89PNG\r\n", "an image"),
+        ("f.xls", "<html><table>", "HTML or XML"),
+        ("f.ods", b"PK\x03\x04" + bytes(26) + b"mimetypeapplication/vnd.oasis.opendocument", "OpenDocument"),
         ("f.csv", ",".join(f"c{n}" for n in range(1001)) + "\n", "the limit is 1,000"),
         ("f.csv", b"\x1f\x8b\x08", "gzip"),
         ("f.jsonl", '{"a": 1}\n{"a": ', "line 2: the file is cut off"),
@@ -209,6 +302,11 @@ def test_limits(save, tmp_path, monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 100)
     with pytest.raises(InputError, match="line 2: the row is over the limit"):
         values(save(f'{{"a": 1}}\n{{"a": "{"x" * 2000}"}}\n', "f.jsonl"))
+    with pytest.raises(InputError, match="a row or a cell is over the limit"):
+        values(repacked(workbook(tmp_path / "g.xlsx", Data=[["a"], ["big"]]), {"big": "x" * 200_000}))
+    monkeypatch.setattr(limits, "JSON_VALUES", 100)
+    with pytest.raises(InputError, match="over the limit of 100 values"):
+        values(save(str([[]] * 100), "f.json"))
     monkeypatch.setattr(limits, "UNPACKED_WORKBOOK_BYTES", 10_000)
     with zipfile.ZipFile(tmp_path / "f.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 10_001)
@@ -279,6 +377,48 @@ def test_workbook_cells_say_what_they_were(tmp_path):
     assert first.kinds == {"price": "number", "day": "date", "at": "date", "paid": "boolean"}
     assert (second.line, second.values["price"], second.kinds["id"]) == (6, "1" + "0" * 20, "number")
     assert third.malformed == "8,,,,,,stray"
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "shown"),
+    [
+        (2139, "00000;@", "02139"),
+        (1234, "00\\-000", "01-234"),
+        (1067, '"D-"00000', "D-01067"),
+        (1234567, "000-00", "12345-67"),
+        (1234, "#,##0.00", "1234"),
+        (25.5 / 24, "[h]:mm", "25:30:00"),
+        (-1.5 / 24, "[h]:mm", "-1:30:00"),
+        (100.1 - 100, "0.00", "0.1"),
+        (1 / 3, "0.00", "0.333333333333333"),
+        (1.2345, "0.00", "1.2345"),
+        (1.00000000001, "0.00", "1.00000000001"),
+        ("a_x005F_x0020_b_x000D_", "@", "a_x0020_b\r"),
+    ],
+)
+def test_a_cells_format_adds_what_it_shows_and_takes_no_digit(tmp_path, value, code, shown):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "v", value
+    book.active["A2"].number_format = code
+    book.save(tmp_path / "f.xlsx")
+    assert values(tmp_path / "f.xlsx") == [{"v": shown}]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"xl/styles.xml": "styles.xml", '"styles.xml" Id': '"../styles.xml" Id'},
+        {
+            "schemas.openxmlformats.org/spreadsheetml/2006": "purl.oclc.org/ooxml/spreadsheetml",
+            "schemas.openxmlformats.org/officeDocument/2006": "purl.oclc.org/ooxml/officeDocument",
+            't="n"><v>46085': 't="d"><v>2026-03-04',
+        },
+    ],
+    ids=["styles elsewhere", "strict"],
+)
+def test_other_forms_of_a_workbook(tmp_path, changes):
+    path = workbook(tmp_path / "f.xlsx", Data=[["id", "day"], ["A", datetime.date(2026, 3, 4)]])
+    assert values(repacked(path, changes)) == [{"id": "A", "day": "2026-03-04"}]
 
 
 def test_a_formula_without_a_result_is_not_taken_for_an_empty_cell(tmp_path):

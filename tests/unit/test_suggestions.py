@@ -17,6 +17,16 @@ NUMBERS = [str(number) for number in range(1, 21)]
         ("qty", ["1", "N/A", ""], {"type": "integer", "optional": True, "missing": ["N/A"]}),
         ("account", ["007", "12"], {"type": "text"}),
         ("zip", ["10115"], {"type": "text"}),
+        ("account_no", NUMBERS, {"type": "text"}),
+        ("Kostenstelle", NUMBERS, {"type": "text"}),
+        ("cost centre", ["4711", "4712"], {"type": "text"}),
+        ("irányítószám", ["1011", "9700"], {"type": "text"}),
+        ("contact", ["+49891234567", "600123456", "4915112345678901"], {"type": "text"}),
+        ("year", ["2025", "2026"], {"type": "integer"}),
+        ("account_balance", ["1200", "3400"], {"type": "decimal(15,2)"}),
+        ("size", [*NUMBERS, "<5", "<6"], {"type": "text"}),
+        ("price", ["1.250", "-50"], {"type": "text"}),
+        ("price", ["1.250", "0.125"], {"type": "decimal(15,3)"}),
         ("InvoiceNo", [*NUMBERS, "C5"], {"type": "text"}),
         ("serial", ["1" * 20], {"type": "text"}),
         ("price", ["1.5", "20"], {"type": "decimal(15,2)"}),
@@ -43,6 +53,32 @@ def test_day_and_month_are_left_to_the_user():
     assert "# day: {type: date, formats: ['%m/%d/%Y']}" in text
 
 
+GERMAN = {"type": "decimal(15,2)", "decimal_mark": ",", "thousands": "."}
+
+
+@pytest.mark.parametrize(
+    ("values", "other", "settings"),
+    [
+        (["1.250", "3.000"], ["310,40"], GERMAN),
+        (["50", "900"], ["310,40"], GERMAN),
+        (["50", "900"], ["14.01.2026"], {"type": "decimal(15,2)", "decimal_mark": ","}),
+        (["1.250", "3.000"], ["310.40"], {"type": "decimal(15,3)"}),
+        (["1,250"], ["310.40"], {"type": "decimal(15,2)", "thousands": ","}),
+        (["01/04/2026"], ["31/03/2026"], {"type": "date", "formats": ["%d/%m/%Y"]}),
+    ],
+)
+def test_other_columns_are_evidence(values, other, settings):
+    assert suggest_gate("g", {"amount": values, "other": other * len(values)}).columns["amount"] == settings
+
+
+def test_a_number_with_two_readings_is_left_to_the_user():
+    sample = {"amount": ["1.250"], "lat": ["50.85"]}
+    text = suggest_gate("g", sample, has_semicolons=True).text()
+    assert "# amount: {type: 'decimal(15,3)'}" in text
+    assert "# amount: {type: 'decimal(15,2)', decimal_mark: ',', thousands: .}" in text
+    assert suggest_gate("g", sample, native=["amount"]).columns["amount"] == {"type": "decimal(15,3)"}
+
+
 @pytest.mark.parametrize(
     ("sample", "key"),
     [
@@ -53,8 +89,9 @@ def test_day_and_month_are_left_to_the_user():
         ({"amount": NUMBERS}, []),
     ],
 )
-def test_keys(sample, key):
-    assert suggest_gate("g", sample).key == key
+def test_keys_are_only_offered(sample, key):
+    draft = suggest_gate("g", sample)
+    assert (draft.key, draft.possible_keys[:1]) == ([], [key] if key else [])
 
 
 @pytest.mark.parametrize(
@@ -64,11 +101,14 @@ def test_keys(sample, key):
         ([f"ORD-{n:06}" for n in range(20)] + ["ORD-1"], {"type": "regex", "pattern": "^ORD-[0-9]{6}$"}),
         (["a@example.com"], {"type": "format", "format": "email"}),
         (["NEW", "PAID"] * 10 + ["paid"], {"type": "enum", "values": ["NEW", "PAID"]}),
+        (["NEW"] * 10 + ["PAID"] * 10, {"type": "not_null"}),
+        (["NEW", "PAID"] * 10 + ["SENT", "NEW", "SENT"], {"type": "not_null"}),
+        (NUMBERS * 50 + ["-1"] * 4, {"type": "not_null"}),
     ],
 )
 def test_rules(values, rule):
     (suggested,) = suggest_gate("g", {"value": values}).rules
-    assert suggested == {"name": suggested["name"], "column": "value", **rule}
+    assert suggested == {"name": suggested["name"], "column": "value", **rule, "severity": "warn"}
 
 
 def test_awkward_text_survives_the_yaml(tmp_path):

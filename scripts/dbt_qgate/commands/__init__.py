@@ -3,6 +3,7 @@
 These modules import their work inside the command's body, which keeps `qgate --help` quick.
 """
 
+import csv
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -18,7 +19,14 @@ operator_option = click.option(
     "--operator", envvar="QGATE_OPERATOR", default="", help="Who decides. Default: $QGATE_OPERATOR."
 )
 encoding_option = click.option(
-    "--encoding", metavar="NAME", help="Of a text file that is not Unicode or Windows-1252, such as cp1251."
+    "--encoding", metavar="NAME", help="Of a text file, such as windows-1250. Default: detected."
+)
+columns_option = click.option(
+    "--columns",
+    metavar="A,B,C",
+    default="",
+    callback=lambda _context, _option, text: next(csv.reader(text.splitlines(), skipinitialspace=True), []),
+    help="The names, for a file without a header.",
 )
 note_option = click.option("--note", help="Why, for the trail.")
 

@@ -118,6 +118,8 @@ def return_command(
 
 def _report(gate: str, result: Reinsertion, as_json: bool, with_lines: bool) -> None:
     """Only a dry run prints cells: the output of a real one ends up in a scheduler's log."""
+    for note in result.notes:
+        click.echo(note, err=as_json)
     rows: list[RowOutcome] = []
     if result.dry_run:
         rows = result.rows

@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from dbt_qgate.commands import FILE, encoding_option, note_option, operator_option, project_options
+from dbt_qgate.commands import (
+    FILE,
+    columns_option,
+    encoding_option,
+    note_option,
+    operator_option,
+    project_options,
+)
 from dbt_qgate.commands.status import print_status
 from dbt_qgate.errors import NEEDS_A_PERSON, STOPPED
 from dbt_qgate.output import cell, print_json, print_table
@@ -39,24 +46,26 @@ def compile_command(project: Project, as_json: bool, only_check: bool) -> None:
 @click.argument("gate")
 @click.argument("files", metavar="[FILE]...", type=FILE, nargs=-1)
 @encoding_option
+@columns_option
 @project_options
-def run(project: Project, as_json: bool, gate: str, files: tuple[Path, ...], encoding: str | None) -> None:
+def run(project: Project, as_json: bool, gate: str, files: tuple[Path, ...], **reading: Any) -> None:
     """Land files in a gate's source, run the gate, print its status."""
     from dbt_qgate import gates
 
-    _finish(gates.run(project, gate, files, encoding=encoding), as_json)
+    _finish(gates.run(project, gate, files, **reading), as_json)
 
 
 @click.command()
 @click.argument("gate")
 @click.argument("file", type=FILE, required=False)
 @encoding_option
+@columns_option
 @project_options
-def check(project: Project, as_json: bool, gate: str, file: Path | None, encoding: str | None) -> None:
+def check(project: Project, as_json: bool, gate: str, file: Path | None, **reading: Any) -> None:
     """Count the failing rows of a gate's model, or of a file. Writes nothing."""
     from dbt_qgate import gates
 
-    found = gates.check(project, gate, file, encoding=encoding)
+    found = gates.check(project, gate, file, **reading)
     if as_json:
         print_json(found)
         return

@@ -101,7 +101,7 @@ def restore(
         opened = _open(session, gate, request)
         lines = session.call("lines_of_entries", selection.relation(session, opened))
         matched = session.call("match_corrections", opened, lines, vars(request))
-        return _decide(session, opened, matched, request, Cells(), [])
+        return _decide(session, opened, matched, request, Cells())
 
 
 def _post_lines(project: Project, name: str, request: _Request, read: Callable[[Gate], Lines]) -> Reinsertion:
@@ -115,7 +115,7 @@ def _post_lines(project: Project, name: str, request: _Request, read: Callable[[
         matched = session.call("match_corrections", gate, staged, vars(request))
         queries = session.call("changed_cells", matched, vars(request))
         cells = sort_cells(gate, lines, (row for sql in queries for row in session.query(sql)), request.amend)
-        return _decide(session, gate, matched, request, cells, lines.ignored)
+        return _decide(session, gate, matched, request, cells, lines.ignored, lines.table.notes)
 
 
 def waivable_reasons(checks: Iterable[Mapping[str, Any]]) -> list[str]:
@@ -139,7 +139,13 @@ def _open(session: Session, name: str, request: _Request) -> Gate:
 
 
 def _decide(
-    session: Session, gate: Gate, matched: str, request: _Request, cells: Cells, ignored: list[str]
+    session: Session,
+    gate: Gate,
+    matched: str,
+    request: _Request,
+    cells: Cells,
+    ignored: Sequence[str] = (),
+    notes: Sequence[str] = (),
 ) -> Reinsertion:
     overruled = None
     if cells.kept or cells.refused:
@@ -162,7 +168,8 @@ def _decide(
         bool(counts["still_invalid"] or counts["refused"] or left_open),
         cells.kept_counts(),
         cells.unconfirmed_counts(),
-        ignored,
+        list(ignored),
+        notes,
         lambda: _rows(judged, outcomes, cells, show_raw=not gate["retention"]),
     )
 

@@ -1,6 +1,6 @@
 """What became of each corrected row."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -74,6 +74,8 @@ class Reinsertion:
     """How many cells of each column were changed though they did not fail. Their lines are refused."""
     ignored_columns: list[str]
     """The file's notes."""
+    notes: Sequence[str]
+    """How a file that is not Unicode was read."""
     _rows: Callable[[], list[RowOutcome]] = field(repr=False, compare=False)
 
     @cached_property

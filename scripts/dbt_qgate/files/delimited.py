@@ -1,185 +1,152 @@
-"""Reads CSV and TSV: Arrow splits the cells, after a strict look at the quotes."""
+"""Reads CSV and TSV. A strict pattern finds the rows, as Arrow would join them at a stray quote."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import accumulate, islice
+from itertools import accumulate, chain
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-import re2
 
 from dbt_qgate.errors import InputError
 from dbt_qgate.files import limits
-from dbt_qgate.files.headers import SAMPLE_ROWS, Header, find_header, looks_like_data
+from dbt_qgate.files.headers import SAMPLE_ROWS, Header, could_be_names, find_header
 from dbt_qgate.files.table import Block, Table
 from dbt_qgate.files.text import TextFile, count_lines, cut_off, row_too_long
 
 _SEPARATORS = ",;\t|"
-_SEP_LINE = re.compile(r'"?sep=([ !#-~\t])"?[,;\t]*[\r\n]', re.IGNORECASE)
-_LINE = re.compile(rb"[^\r\n]*")
-_SAMPLE_CHARACTERS = 131072  # The csv module takes no longer cell.
+_NO_SEPARATOR = "\x1f"
+_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", _NO_SEPARATOR: "one column"}
+_SEP_LINE = re.compile(rb'"?sep=([ !#-~\t])"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
+_SAMPLE_BYTES = 512 * 1024
 
 
-@dataclass(frozen=True)
-class _Layout:
-    separator: str
-    header: Header
-    header_lines: int
-    """How many lines come before the first row."""
-    spaced: bool = False
-    """Whether a space belongs to each separator, as in `a, b, c`."""
+class _Dialect:
+    def __init__(self, separator: str, is_spaced: bool, quotes_all: bool) -> None:
+        """`is_spaced`: a space belongs to each separator, as in `a, b, c`."""
+        self.separator, self.is_spaced, is_tsv = separator, is_spaced, separator == "\t"
+        sep = re.escape(separator)
+        plain, end = rf"[^{sep}\r\n]", r"(?:\r\n?|\n)"
+        start = f"(?:(?<!{plain})|(?<={sep} ))" if is_spaced else f"(?<!{plain})"
+        opened = '"(?>(?:[^"]++|"")*)'
+        if is_tsv:
+            # Here a quote is a character, unless a program has plainly put it round a whole cell.
+            opened = '"' + (not quotes_all) * r'(?="|[^"\t]*?(?:[,;\r\n]|""))' + r'(?>(?:[^"\t]++|"")*)'
+        quoted = f'{opened}"(?!{plain})'
+        stray = rf'(?!{start}{opened}\Z)"' if is_tsv else f'(?!{start})"'
+        row = rf'(?>(?:[^"\r\n]++|{start}{quoted}|{stray})*)'
+        self.rows = re.compile(rf"({row}{end})|({row}{opened}\Z|[^\r\n]*{end})".encode()).findall
+        """A pair for each row. Its text is second if it is a misquoted line, or still inside quotes."""
+        self.is_open = re.compile(rf"{row}{opened}".encode()).fullmatch
+        self._cell = re.compile(f"(?<!{plain}){' ?' * is_spaced}(?:({quoted})|({plain}*))".encode())
+
+    def cells(self, row: bytes) -> list[str]:
+        found = self._cell.finditer(row.rstrip(b"\r\n"))
+        return [(cell[1][1:-1].replace(b'""', b'"') if cell[1] else cell[2]).decode() for cell in found]
+
+    def as_csv(self, text: bytes) -> bytes:
+        """Whole rows, in the one form that Arrow reads."""
+        if not self.is_spaced and (self.separator != "\t" or b'"' not in text):
+            return text
+        return self._cell.sub(lambda c: c[1] or (c[2] and b'"%s"' % c[2].replace(b'"', b'""')), text)
 
 
-def read_delimited(file: TextFile, expected: Sequence[str]) -> Table:
-    layout = _find_layout(file, expected)
-    columns = layout.header.names(f"{file.path}, line {layout.header_lines}", expected)
-    return Table(file.path, columns, lambda: _blocks(file, layout))
-
-
-def _find_layout(file: TextFile, expected: Sequence[str]) -> _Layout:
-    path, start = file.path, b""
+def read_delimited(file: TextFile, expected: Sequence[str], given: Sequence[str]) -> Table:
+    start = b""
     for piece in file.pieces():
-        start += piece
-        if len(start) > _SAMPLE_CHARACTERS:
+        if len(start := start + piece) > _SAMPLE_BYTES:
             break
-    sample = start.decode()[:_SAMPLE_CHARACTERS]
-    declared = _SEP_LINE.match(sample)
-    candidates = []
-    for separator in declared[1] if declared else _SEPARATORS:
-        reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
-        numbered = [(row, reader.line_num) for row in islice(reader, bool(declared), SAMPLE_ROWS)]
-        rows = [row for row, _ in numbered]
-        if header := find_header(rows, expected):
-            width = len(header.cells)
-            body = [len(row) == width for row in rows[header.index + 1 :] if row]
-            splits_rows = width > 1 and 2 * sum(body) >= len(body)
-            fit = (header.matches, splits_rows, not looks_like_data(header.cells), -header.index, width)
-            candidates.append((fit, _Layout(separator, header, numbered[header.index][1])))
-    if not candidates:
-        raise InputError(f"{path}: the file is empty: it has no header. Ask for it again.")
-    layout = max(candidates, key=lambda candidate: candidate[0])[1]
-    if len(sample) == _SAMPLE_CHARACTERS and layout.header_lines > count_lines(sample.encode()):
+    declared = _SEP_LINE.match(start)
+    skipped = declared[0] if declared else b""
+    sample = start[len(skipped) : _SAMPLE_BYTES].decode(errors="ignore").encode() + b"\n"
+    quotes_all = sample.lstrip().startswith(b'"')
+    readings = []
+    for separator in declared[1].decode() if declared else _SEPARATORS:
+        dialect = _Dialect(separator, True, quotes_all)
+        texts = [good or bad.splitlines(True)[0] for good, bad in dialect.rows(sample)[:SAMPLE_ROWS]]
+        rows = [dialect.cells(text) for text in texts]
+        if header := find_header(rows, expected, given):
+            readings.append((_fit(header, rows), separator, header, texts))
+    if not readings:
+        raise InputError(f"{file.path}: the file is empty: it has no header. Ask for it again.")
+    _, separator, header, texts = max(readings, key=lambda reading: reading[0])
+
+    top = skipped + b"".join(texts[: header.index + 1])
+    line = count_lines(top)
+    if len(top) > _SAMPLE_BYTES - 4:
         raise InputError(
-            f"{path}, line {layout.header_lines}: the header is over the limit of {limits.COLUMNS:,} columns "
-            f"or {_SAMPLE_CHARACTERS:,} characters. Check that this is a CSV file."
+            f"{file.path}, line {line}: the header is over the limit of 512 KiB. Is this a CSV file?"
         )
-    if layout.header_lines > count_lines(start):
-        raise cut_off(path, layout.header_lines, "in its header")
-    cells = start.splitlines()[layout.header_lines - 1].split(layout.separator.encode())
-    return replace(layout, spaced=len(cells) > 1 and all(cell.startswith(b" ") for cell in cells[1:]))
+    if len(top) > len(start):
+        raise cut_off(file.path, line, "in its header")
+    columns = header.names(f"{file.path}, line {line}", expected)
+    named = f"the header on line {line}" if header.index >= 0 else "no header"
+    separator = separator if len(header.cells) > 1 else _NO_SEPARATOR
+    reading = f"{named}, {_NAMES.get(separator, repr(separator))}, {file.encoding}"
+    pieces = texts[max(header.index, 0)].split(separator.encode())[1:]
+    dialect = _Dialect(separator, bool(pieces) and all(each.startswith(b" ") for each in pieces), quotes_all)
+    return Table(
+        file.path,
+        columns,
+        lambda: _blocks(file, dialect, header, top),
+        "line",
+        reading,
+        file.notes,
+        separator,
+    )
 
 
-def _blocks(file: TextFile, layout: _Layout) -> Iterator[Block]:
-    path, quotes = file.path, _Quotes(layout)
-    line, pending = 1, b""
-    for piece in file.pieces():
-        pending += piece
-        if line <= layout.header_lines:
-            lines = pending.splitlines(keepends=True)
-            skipped = min(len(lines), layout.header_lines - line + 1)
-            line, pending = line + skipped, b"".join(lines[skipped:])
-        unfinished = bool(pending) and not pending.endswith((b"\n", b"\r"))
-        text, misquoted, pending = quotes.split(pending + b"\n" if unfinished else pending, line)
-        if len(pending) > limits.ROW_BYTES:
-            raise row_too_long(path, line + count_lines(text))
-        if text:
-            block, last_is_short = _parse(text, line, layout, misquoted)
-            if unfinished and last_is_short and not pending:
-                raise cut_off(path, block.lines[-1], "in the middle of a row")
-            line += count_lines(text)
+def _fit(header: Header, rows: list[list[str]]) -> tuple[int, ...]:
+    """How well a separator explains the rows. A wrong one leaves the true header among them, unsplit."""
+    width, body = len(header.cells), [row for row in rows[header.index + 1 :] if any(row)]
+    misfits = [row for row in body if len(row) != width]
+    if width == 1 or 2 * len(misfits) > len(body):
+        return header.matches, 0, 2 * sum(len(row) > 1 for row in body) > len(body), -header.index, width
+    return header.matches, 1, -sum(map(could_be_names, misfits)), -header.index, width
+
+
+def _blocks(file: TextFile, dialect: _Dialect, header: Header, top: bytes) -> Iterator[Block]:
+    line, pending, skip = count_lines(top) + 1, b"", len(top)
+    # An empty last row shows that a quote which is still open in a TSV is a character.
+    for piece in chain(file.pieces(), [b"\t\n"] * (dialect.separator == "\t")):
+        piece, skip = piece[skip:], max(skip - len(piece), 0)
+        unfinished = bool(piece) and not piece.endswith((b"\n", b"\r"))
+        rows = dialect.rows(pending + piece + b"\n" * unfinished)
+        pending = rows.pop()[1] if rows and dialect.is_open(rows[-1][1]) else b""
+        if rows:
+            block, line = _parse(rows, line, dialect, header)
+            last = dialect.cells(rows[-1][0]) if unfinished and not pending else []
+            if "".join(last).strip() and len(last) < len(header.cells):
+                raise cut_off(file.path, line - 1, "in the middle of a row")
             yield block
+        if len(pending) > limits.ROW_BYTES:
+            raise row_too_long(file.path, line)
     if pending:
-        raise cut_off(path, line, "inside a quoted cell that starts in this row")
+        raise cut_off(file.path, line, "inside a quoted cell that starts in this row")
 
 
-class _Quotes:
-    """Arrow forgives a stray quote by joining rows, so the quotes are checked before it sees them."""
-
-    def __init__(self, layout: _Layout) -> None:
-        options = re2.Options()
-        options.encoding = re2.Options.Encoding.LATIN1
-        sep = f"\\x{ord(layout.separator):02x}"
-        opened = '"(?:[^"]|"")*'
-        cell = f'(?:{opened}"|[^"{sep}\\r\\n][^{sep}\\r\\n]*)?'
-        if layout.spaced:
-            cell = f' ?(?:{opened}"|[^ "{sep}\\r\\n][^{sep}\\r\\n]*)?|  [^{sep}\\r\\n]*'
-        cells = f"(?:(?:{cell}){sep})*"
-        self._whole_rows = re2.compile(f"(?:{cells}(?:{cell})[\\r\\n])*".encode(), options)
-        self._open_row = re2.compile(f"{cells} ?{opened}".encode(), options)
-
-    def split(self, text: bytes, line: int) -> tuple[bytes, dict[int, str], bytes]:
-        """Gives the whole rows, the misquoted lines blanked out of them, and a row that is still open."""
-        if b'"' not in text:
-            return text, {}, b""
-        misquoted: dict[int, str] = {}
-        parts, start = [], 0
-        while True:
-            end = self._whole_rows.match(text, start).end()
-            parts.append(text[start:end])
-            if end == len(text) or self._open_row.fullmatch(text, end):
-                return b"".join(parts), misquoted, text[end:]
-            line += count_lines(parts[-1])
-            verbatim = next(_LINE.finditer(text, end))
-            misquoted[line], start = verbatim[0].decode(), verbatim.end()
-            parts.append(b"-")
-
-
-def _parse(text: bytes, first_line: int, layout: _Layout, misquoted: dict[int, str]) -> tuple[Block, bool]:
-    """Gives the rows of `text`, and whether the last one is short of cells."""
-    cells, misfits = _split_cells(text, layout)
-    count = len(cells[0])
-    starts = _row_starts(text, first_line, cells, misfits)
-    used = [cells[at] for at in layout.header.used]
-    margins = [array for at, array in enumerate(cells) if at not in layout.header.used]
-
-    faulty = {index for index, row in misfits.items() if row.text.replace(layout.separator, "").strip()}
-    if misquoted:
-        faulty.update(index for index in range(count) if starts[index] in misquoted)
-    if margins:
-        faulty.update(pc.indices_nonzero(_any_filled(margins)).to_pylist())
-    filled = _any_filled(used)
-    if not faulty and filled.true_count == count:
-        return Block(used, starts[:-1]), False
-
-    kept = sorted(faulty.union(pc.indices_nonzero(filled).to_pylist()))
-    lines = text.splitlines(keepends=True)
-    malformed = {
-        position: misquoted.get(starts[index])
-        or b"".join(lines[starts[index] - first_line : starts[index + 1] - first_line])
-        .decode()
-        .rstrip("\r\n")
-        for position, index in enumerate(kept)
-        if index in faulty
-    }
-    take = pa.array([None if index in faulty else index for index in kept], pa.int64())
-    last = misfits.get(count - 1) if count - 1 in faulty else None
-    block = Block([array.take(take) for array in used], [starts[index] for index in kept], malformed)
-    return block, last is not None and last.actual_columns < last.expected_columns
-
-
-def _split_cells(text: bytes, layout: _Layout) -> tuple[list[pa.Array], dict[int, pyarrow.csv.InvalidRow]]:
-    """One array per cell of the header. Rows with another number of cells are all NULL, and listed."""
-    misfits = {}
-    if layout.spaced:
-        sep = re.escape(layout.separator)
-        text = re.sub(f' ?((?:"(?:[^"]|"")*+")?[^{sep}\\r\\n]*+[{sep}\\r\\n])'.encode(), rb"\1", text)
+def _parse(
+    rows: list[tuple[bytes, bytes]], line: int, dialect: _Dialect, header: Header
+) -> tuple[Block, int]:
+    """Also gives the line after the last row."""
+    texts, names = [good or bad for good, bad in rows], [str(at) for at in range(len(header.cells))]
+    misfits = {index for index, (good, _) in enumerate(rows) if not good}
+    well_quoted = (
+        [index for index in range(len(rows)) if index not in misfits] if misfits else range(len(rows))
+    )
+    text = b"".join([good for good, _ in rows])
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        misfits[row.number - 2] = row
+        misfits.add(well_quoted[row.number - 2])
         return "skip"
 
-    names = [str(at) for at in range(len(layout.header.cells))]
+    # The empty first line keeps Arrow from taking a byte-order mark off the first cell.
+    plain = b"\r\n" + dialect.as_csv(text)
     table = pyarrow.csv.read_csv(
-        # The empty first line keeps Arrow from taking a byte-order mark off the first cell.
-        pa.BufferReader(b"\r\n" + text),
-        pyarrow.csv.ReadOptions(use_threads=False, block_size=len(text) + 3, column_names=names),
+        pa.BufferReader(plain),
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=len(plain) + 1, column_names=names),
         pyarrow.csv.ParseOptions(
-            delimiter=layout.separator,
+            delimiter=dialect.separator,
             newlines_in_values=True,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
@@ -194,27 +161,33 @@ def _split_cells(text: bytes, layout: _Layout) -> tuple[list[pa.Array], dict[int
     ).slice(1)
     if misfits:
         fitting = iter(range(len(table)))
-        order = [None if index in misfits else next(fitting) for index in range(len(table) + len(misfits))]
-        table = table.take(pa.array(order, pa.int64()))
-    return [column.combine_chunks() for column in table.columns], misfits
+        table = table.take(
+            pa.array([None if at in misfits else next(fitting) for at in range(len(rows))], pa.int64())
+        )
+    cells = [column.combine_chunks() for column in table.columns]
+    starts: Sequence[int] = range(line, line + len(rows) + 1)
+    if count_lines(text) != len(well_quoted):
+        starts = list(accumulate(map(count_lines, texts), initial=line))
+
+    used, margins = (
+        [cells[at] for at in header.used],
+        [c for at, c in enumerate(cells) if at not in header.used],
+    )
+    faulty = {index for index in misfits if "".join(dialect.cells(texts[index])).strip()}
+    faulty.update(pc.indices_nonzero(_any_filled(margins, len(rows))).to_pylist())
+    filled = _any_filled(used, len(rows))
+    if not faulty and not filled.false_count:
+        return Block(used, starts[:-1]), starts[-1]
+    kept = sorted(faulty.union(pc.indices_nonzero(filled).to_pylist()))
+    malformed = {at: texts[index].decode().rstrip("\r\n") for at, index in enumerate(kept) if index in faulty}
+    take = pa.array([None if index in faulty else index for index in kept], pa.int64())
+    return Block([array.take(take) for array in used], [starts[index] for index in kept], malformed), starts[
+        -1
+    ]
 
 
-def _row_starts(
-    text: bytes, first_line: int, cells: list[pa.Array], misfits: dict[int, pyarrow.csv.InvalidRow]
-) -> Sequence[int]:
-    """The line on which each row starts, and the line after the last."""
-    count = len(cells[0])
-    if count_lines(text) == count:
-        return range(first_line, first_line + count + 1)
-    in_cells = (pc.count_substring_regex(array, r"\r\n?|\n").fill_null(0) for array in cells)
-    breaks = reduce(pc.add, in_cells).to_pylist()
-    for index, row in misfits.items():
-        breaks[index] = count_lines(row.text.encode())
-    return list(accumulate((inside + 1 for inside in breaks), initial=first_line))
-
-
-def _any_filled(cells: list[pa.Array]) -> pa.Array:
-    filled = pa.repeat(False, len(cells[0]))
+def _any_filled(cells: list[pa.Array], rows: int) -> pa.Array:
+    filled = pa.repeat(False, rows)
     for array in cells:
         filled = pc.or_(filled, pc.not_equal(pc.ascii_trim_whitespace(array), "").fill_null(False))
         if not filled.false_count:

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count, zip_longest
+from statistics import mode
 
 from dbt_qgate.errors import InputError
 from dbt_qgate.files import limits
@@ -12,47 +14,59 @@ from dbt_qgate.files import limits
 SAMPLE_ROWS = 200
 _TITLE_ROWS = 30
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/;T-]*")
+_NO_HEADER = "the file has no header: this row is like those below it. Name the columns: --columns a,b,c"
+_UNDER_DATA = (
+    "the header has rows of data above it, as if it was sorted with them. "
+    "Move it to the top or, if they are a title, leave an empty row under them."
+)
+_ONE_COLUMN = (
+    "the line above may be a title, or the name of the only column. "
+    "Leave an empty row under a title, or name the column: --columns NAME"
+)
+
+Rows = dict[int, Sequence[str]]
+"""The sampled rows that hold anything, by their places."""
 
 
 @dataclass(frozen=True)
 class Header:
     index: int
-    """Its place among the sampled rows."""
+    """Its place among the sampled rows, or -1 if the names are not from the file."""
     cells: list[str]
     """One for each cell of a row that fits."""
     used: list[int]
     """The cells that are columns. The rest are unnamed and blank: a margin, or a trailing separator."""
     matches: int
     """How many of the expected names it has."""
-    under_data: bool
-    """Whether what stands above it is a row like those below, which must not be dropped as a title."""
+    doubt: str | None
+    """Why taking it for the header could lose a row."""
 
     def names(self, place: str, expected: Sequence[str]) -> list[str]:
-        if self.under_data:
-            raise InputError(
-                f"{place}: the header has rows of data above it, as if it was sorted with them. "
-                "Move it to the top or, if they are a title, leave an empty row under them."
-            )
+        if self.doubt:
+            raise InputError(f"{place}: {self.doubt}")
         return name_columns(
             place, [self.cells[at].strip() or f"column_{at + 1}" for at in self.used], expected
         )
 
 
-def find_header(rows: Sequence[Sequence[str]], expected: Sequence[str]) -> Header | None:
-    """The row with the most expected names, else the first that is as wide as the table."""
-    filled = {index: row for index, row in enumerate(rows) if _count_filled(row)}
-    if not filled:
+def find_header(
+    rows: Sequence[Sequence[str]], expected: Sequence[str], given: Sequence[str]
+) -> Header | None:
+    """The row with the most expected names, else the likeliest. `given` stands in if no row has its names."""
+    if not (filled := {index: row for index, row in enumerate(rows) if _count_filled(row)}):
         return None
-    wanted = {_fold(name) for name in expected}
+    wanted = {_fold(name) for name in given or expected}
     matches = {at: len(wanted & set(map(_fold, filled[at]))) for at in list(filled)[:_TITLE_ROWS]}
-    index = _first_as_wide_as_the_table(filled)
+    index, likeness = _likeliest(filled)
     best = max(matches, key=matches.__getitem__)
-    if matches[best] > matches.get(index, 0) and (matches[best] > 1 or len(wanted) == 1):
+    if matches[best] > matches[index] and (matches[best] > 1 or len(wanted) == 1):
         index = best
+    if given and 2 * matches[index] <= len(wanted):
+        index = -1
 
     body = [row for at, row in filled.items() if at > index]
-    cells = list(rows[index])
-    width = _usual([len(row) for row in body] or [len(cells)])
+    cells, above = list(filled.get(index, given)), filled.get(index - 1, ())
+    width = mode([len(row) for row in body] or [len(cells)])
     if width >= _extent(cells) and 2 * sum(_extent(row) <= len(cells) for row in body) > len(body):
         cells = (cells + [""] * width)[:width]
     used = [
@@ -60,22 +74,75 @@ def find_header(rows: Sequence[Sequence[str]], expected: Sequence[str]) -> Heade
         for at, cell in enumerate(cells)
         if cell.strip() or 2 * sum(_count_filled(row[at : at + 1]) for row in body) > len(body)
     ]
-    return Header(index, cells, used, matches.get(index, 0), _is_like(filled.get(index - 1, ()), body, used))
+    is_a_guess = bool(body) and matches.get(index) == 0
+    doubts = {
+        _UNDER_DATA: 2 * _count_filled(above) > len(used) and likeness.get(index - 1, 0) > 0,
+        _ONE_COLUMN: is_a_guess and len(above) == 1 and likeness[index] >= 0,
+        _NO_HEADER: is_a_guess and likeness[index] > 0,
+    }
+    return Header(index, cells, used, matches.get(index, 0), next(filter(doubts.get, doubts), None))
+
+
+def _likeliest(rows: Rows) -> tuple[int, dict[int, int]]:
+    """The header's place, and each first row's likeness to the table: above 0 for data, below for names."""
+    top = list(rows)[:_TITLE_ROWS]
+    usual, most = _usual(map(_extent, rows.values())), _usual(map(_count_filled, rows.values()))
+    wide = [at for at in top if _extent(rows[at]) >= usual and 2 * _count_filled(rows[at]) > most] or top
+    below = zip_longest(*(rows[at] for at in reversed(rows) if at > wide[0]), fillvalue="")
+    shapes = [mode([_shape(cell) for cell in column if cell.strip()] or [""]) for column in below]
+    likeness = {at: sum(map(_likeness, rows[at], shapes)) for at in top}
+
+    # A bank's balance and account lines may be as wide as the table. An empty row may end them.
+    named, data_rows = None, 0
+    for at in wide:
+        data_rows += likeness[at] > 0
+        if data_rows > (named is None):
+            break
+        if likeness[at] < 0 and could_be_names(rows[at]) and (named is None or at - 1 not in rows):
+            named = at
+    if named is not None:
+        return named, likeness
+    # Rows that are narrower may be the table's start: a header short of a name, or rows that grow wider.
+    start = wide[0]
+    while _count_filled(rows.get(start - 1, ())) > 1:
+        start -= 1
+    is_table = could_be_names(rows[start]) and (likeness[wide[0]] > 0 or wide[0] - start > 1)
+    return start if is_table else wide[0], likeness
+
+
+def _shape(cell: str) -> str:
+    """The text with each number as 9. A year stands apart, as it often names a column."""
+    return re.sub(r"[-+]?\d+([.,]\d+)?", "9", re.sub(r"^(19|20)\d\d$", "Y9", cell.strip()[:100]))
+
+
+def _likeness(cell: str, usual_shape: str) -> int:
+    if not (shape := _shape(cell)):
+        return 0
+    return (
+        1 if shape == usual_shape else -("9" in usual_shape and not _NUMBER_OR_DATE.fullmatch(cell.strip()))
+    )
+
+
+def could_be_names(row: Sequence[str]) -> bool:
+    return not any(_NUMBER_OR_DATE.fullmatch(cell.strip()) for cell in row)
 
 
 def name_columns(place: str, headers: Sequence[str], expected: Sequence[str]) -> list[str]:
+    """A name that comes again gets a number: `Day`, `Day_2`."""
     if len(headers) > limits.COLUMNS:
         raise InputError(
             f"{place}: {len(headers):,} columns; the limit is {limits.COLUMNS:,}. Leave some out."
         )
-    names = match_names([unicodedata.normalize("NFC", " ".join(h.split())) for h in headers], expected)
-    seen: dict[str, int] = {}
-    for number, name in enumerate(names, 1):
+    own = [unicodedata.normalize("NFC", " ".join(header.split())) for header in headers]
+    names: dict[str, str] = {}
+    for number, name in enumerate(own, 1):
         if not name:
             raise InputError(f"{place}: column {number} has no name. Give it one.")
-        if (first := seen.setdefault(name.casefold(), number)) != number:
-            raise InputError(f"{place}: columns {first} and {number} are both named {name}. Rename one.")
-    return names
+        if name.casefold() in names:
+            taken = {*names, *map(str.casefold, own)}
+            name = next(new for n in count(2) if (new := f"{name}_{n}").casefold() not in taken)
+        names[name.casefold()] = name
+    return match_names(list(names.values()), expected)
 
 
 def match_names(names: Sequence[str], expected: Sequence[str]) -> list[str]:
@@ -92,32 +159,6 @@ def match_names(names: Sequence[str], expected: Sequence[str]) -> list[str]:
     return result
 
 
-def looks_like_data(cells: Sequence[str]) -> bool:
-    return any(_NUMBER_OR_DATE.fullmatch(cell.strip()) for cell in cells)
-
-
-def _is_like(row: Sequence[str], body: Sequence[Sequence[str]], used: Sequence[int]) -> bool:
-    """Whether a row fills the table, and has its numbers and dates in the columns where the body has."""
-
-    def numeric(cells: Sequence[str]) -> list[int]:
-        return [at for at, cell in enumerate(cells) if looks_like_data([cell])]
-
-    # A label and its value, such as `Exported,2026-01-31`, are a title.
-    fills = 2 * _count_filled(row) > len(used) and (_count_filled(row) > 2 or used[0] in numeric(row))
-    return fills and looks_like_data(row) and (not body or numeric(row) in map(numeric, body))
-
-
-def _first_as_wide_as_the_table(rows: dict[int, Sequence[str]]) -> int:
-    usual = _usual([_extent(row) for row in rows.values()])
-    most = _usual([_count_filled(row) for row in rows.values()])
-    broad = [at for at in list(rows)[:_TITLE_ROWS] if 2 * _count_filled(rows[at]) > most]
-    for at in broad:
-        if _extent(rows[at]) >= usual:
-            # If the first full row is data, the header above it is short of a name.
-            return broad[0] if looks_like_data(rows[at]) else at
-    return broad[0] if broad else next(iter(rows))
-
-
 def _fold(name: str) -> str:
     name = unicodedata.normalize("NFKC", name).strip().casefold()
     # A leading underscore stays: `_batch` is not `batch`.
@@ -132,6 +173,7 @@ def _extent(row: Sequence[str]) -> int:
     return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
 
 
-def _usual(widths: list[int]) -> int:
+def _usual(widths: Iterable[int]) -> int:
+    """The width of the rows that hold the most cells, so that a long title does not outvote a short table."""
     counts = Counter(widths)
-    return max(counts, key=lambda width: (counts[width], width))
+    return max(counts, key=lambda width: (counts[width] > 1, counts[width] * width, width))

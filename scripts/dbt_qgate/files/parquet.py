@@ -31,7 +31,7 @@ def read_parquet(path: Path, expected: Sequence[str]) -> Table:
                 yield Block(cells, range(first, first + len(batch)))
                 first += len(batch)
 
-    return Table(path, columns, blocks, "row")
+    return Table(path, columns, blocks, "row", "Parquet")
 
 
 @contextmanager

@@ -30,22 +30,17 @@ _Records = Iterator[tuple[int, Any, str | None]]
 
 def read_json_lines(file: TextFile, expected: Sequence[str]) -> Table:
     if next((piece.lstrip()[:1] for piece in file.pieces() if piece.strip()), b"") == b"[":
-        return _read_document(file, expected, may_be_lines=False)
-    return _table(file.path, expected, lambda: _lines(file), "line")
+        return read_json(file, expected, may_be_lines=False)
+    return _table(file, expected, lambda: _lines(file), "line")
 
 
-def read_json(file: TextFile, expected: Sequence[str]) -> Table:
-    return _read_document(file, expected, may_be_lines=True)
-
-
-def _read_document(file: TextFile, expected: Sequence[str], may_be_lines: bool) -> Table:
+def read_json(file: TextFile, expected: Sequence[str], may_be_lines: bool = True) -> Table:
     path = file.path
     if path.stat().st_size > limits.JSON_BYTES:
-        raise InputError(
-            f"{path}: over the limit of {limits.JSON_BYTES // limits.MIB} MiB for a JSON document. "
-            "Save it as JSON Lines (.jsonl), which has no limit."
-        )
+        raise _too_large(path, f"{limits.JSON_BYTES // limits.MIB} MiB")
     text = b"".join(file.pieces()).decode()
+    if sum(map(text.count, ",[{")) > limits.JSON_VALUES:
+        raise _too_large(path, f"{limits.JSON_VALUES:,} values")
     if not text.strip():
         raise InputError(f"{path}: the file is empty. Ask for it again.")
     try:
@@ -65,7 +60,13 @@ def _read_document(file: TextFile, expected: Sequence[str], may_be_lines: bool) 
     except RecursionError:
         raise InputError(f"{path}: the JSON is nested too deeply. Flatten it.") from None
     records = _list_of_records(path, document, expected)
-    return _table(path, expected, lambda: ((n, r, None) for n, r in enumerate(records, 1)), "record")
+    return _table(file, expected, lambda: ((n, r, None) for n, r in enumerate(records, 1)), "record")
+
+
+def _too_large(path: Path, limit: str) -> InputError:
+    return InputError(
+        f"{path}: over the limit of {limit} for a JSON document. Save it as JSON Lines (.jsonl)."
+    )
 
 
 def _list_of_records(path: Path, document: Any, expected: Sequence[str]) -> list[Any]:
@@ -97,8 +98,9 @@ def _lines(file: TextFile) -> _Records:
         yield number, value, text
 
 
-def _table(path: Path, expected: Sequence[str], records: Callable[[], _Records], unit: str) -> Table:
+def _table(file: TextFile, expected: Sequence[str], records: Callable[[], _Records], unit: str) -> Table:
     # Any record may bring a new key, so the columns take a pass of their own.
+    path = file.path
     spellings: dict[str, str] = {}
     keys: dict[str, str] = {}
     for number, record, _ in records():
@@ -124,7 +126,9 @@ def _table(path: Path, expected: Sequence[str], records: Callable[[], _Records],
                 ) from None
             yield row
 
-    return Table(path, columns, lambda: blocks_of(columns, rows()), unit)
+    return Table(
+        path, columns, lambda: blocks_of(columns, rows()), unit, f"JSON in {file.encoding}", file.notes
+    )
 
 
 def _row(number: int, record: Any, line: str | None, columns: list[str], column_of: dict[str, str]) -> Row:

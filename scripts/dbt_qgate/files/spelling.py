@@ -76,15 +76,15 @@ def read_number(value: str, marks: Marks) -> float | None:
 
 
 def number_marks(values: Sequence[str]) -> list[Marks]:
-    """The marks that read the most values: none, one pair, or two if `1,234` could be either."""
+    """The marks that read the most values: none, one pair, or two if `1.234` could be either."""
     counts = {marks: sum(fits_number(value, marks) for value in values) for marks in MARKS}
     most = max(counts.values())
     best = [marks for marks, count in counts.items() if count == most > 0]
-    if PLAIN_MARKS in best:
-        return [PLAIN_MARKS]
-    by_decimal_mark = {marks[0]: marks for marks in reversed(best)}
-    either_way = len(by_decimal_mark) == 2 and best[0][1] not in _SPACES
-    return sorted(by_decimal_mark.values(), key=MARKS.index) if either_way else best[:1]
+    pair = sorted({marks[0]: marks for marks in reversed(best)}.values(), key=MARKS.index)
+    either_way = any(
+        read_number(value, pair[0]) != read_number(value, pair[1]) for value in values if pair[1:]
+    )
+    return pair if either_way else best[:1]
 
 
 def _cover(values: set[str], kind: str, dates: list[str]) -> tuple[list[str], set[str]]:

@@ -1,5 +1,7 @@
 """What every reader gives back."""
 
+import csv
+import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,20 +40,23 @@ class Block:
     kinds: Sequence[Mapping[str, str]] = ()
 
 
+@dataclass(frozen=True)
 class Table:
     """A file's columns, and its rows as text. Holds no open file between reads."""
 
-    def __init__(
-        self, path: Path, columns: list[str], blocks: Callable[[], Iterator[Block]], unit: str = "line"
-    ) -> None:
-        self.path = path
-        self.columns = columns
-        self._blocks = blocks
-        self._unit = unit
+    path: Path
+    columns: list[str]
+    blocks: Callable[[], Iterator[Block]]
+    unit: str = "line"
+    reading: str = ""
+    """What was chosen in order to read it: the header, the separator, the encoding."""
+    notes: Sequence[str] = ()
+    """What a person should check, for a command's summary."""
+    separator: str | None = None
 
     def place(self, line: int) -> str:
         """Names a row's place for a message, such as `orders.csv, line 12`."""
-        return f"{self.path}, {self._unit} {line}"
+        return f"{self.path}, {self.unit} {line}"
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         """Streams the rows. Each batch has `columns` and, unless it is one of them, `_malformed`."""
@@ -75,7 +80,7 @@ class Table:
                 )
 
     def checked_blocks(self) -> Iterator[Block]:
-        for block in self._blocks():
+        for block in self.blocks():
             for name, array in zip(self.columns, block.cells, strict=True):
                 self._check_cells(name, array, block.lines)
             if block.lines:
@@ -91,6 +96,11 @@ class Table:
             refuse(too_long, f"is over the limit of {limits.CELL_BYTES // limits.MIB} MiB. Shorten it")
         if (data := array.buffers()[2]) is not None and b"\0" in data.to_pybytes():
             refuse(pc.match_substring(array, "\0"), "holds a NUL character, which is not text. Remove it")
+
+
+def as_line(cells: Iterable[str | None]) -> str:
+    csv.writer(line := io.StringIO()).writerow(cells)
+    return line.getvalue().removesuffix("\r\n")
 
 
 def blocks_of(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[Block]:

@@ -1,31 +1,53 @@
 """Turns a file's bytes into text."""
 
+import codecs
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import TextIO
 
 import chardet
 
 from dbt_qgate.errors import InputError
 from dbt_qgate.files import limits
 from dbt_qgate.files.table import BLOCK_BYTES
+from dbt_qgate.output import cell
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_SAMPLE_BYTES = 100_000
+_WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}([^\0-\x7f]{1,20})\w{0,20}")
+_CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_CODE_PAGES]
 
 
-@dataclass(frozen=True)
 class TextFile:
-    path: Path
-    encoding: str | None = None
-    """None for Unicode or Windows-1252."""
+    def __init__(self, path: Path, encoding: str | None) -> None:
+        self.path = path
+        with path.open("rb") as file:
+            # Only bytes beyond ASCII tell encodings apart, and the first may come late.
+            blocks = iter(lambda: file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES), b"")
+            start = next(blocks, b"")
+            sample = next((block for block in chain([start], blocks) if not block.isascii()), start)
+        self.encoding = (
+            encoding or chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+        )
+        try:
+            words = {
+                word[1]: word[0]
+                for word in _WORD_BEYOND_ASCII.finditer(sample.decode(self.encoding, "replace"))
+            }
+        except LookupError:
+            raise InputError(
+                f"{encoding} is not an encoding. Name one such as windows-1252 or shift_jis."
+            ) from None
+        shown = ", ".join(f'"{cell(word)}"' for word in list(words.values())[:4])
+        note = f"{cell(path.name)}: read as {self.encoding}: {shown}. If that is wrong, pass --encoding."
+        self.notes = [note] if words and not codecs.lookup(self.encoding).name.startswith("utf") else []
 
     def pieces(self) -> Iterator[bytes]:
         """Streams the text as UTF-8, in pieces that end with a line."""
         line = 1
-        with self._open() as file:
+        # An escaped byte fails when its piece is encoded, where its line is known.
+        with self.path.open(encoding=self.encoding, errors="surrogateescape", newline="") as file:
             try:
                 while text := file.read(BLOCK_BYTES) + (end := file.readline(limits.ROW_BYTES)):
                     piece = (text.lstrip("\ufeff") if line == 1 else text).encode()
@@ -43,33 +65,6 @@ class TextFile:
                 raise _not_text(f"{self.path}, line {line}", file.encoding) from None
             except UnicodeError:
                 raise _not_text(str(self.path), file.encoding) from None
-
-    @cached_property
-    def _encoding(self) -> str:
-        return self.encoding or _usual_encoding(self.path)
-
-    def _open(self) -> TextIO:
-        encoding = self._encoding
-        try:
-            # An escaped byte fails when its piece is encoded, where its line is known.
-            return self.path.open(encoding=encoding, errors="surrogateescape", newline="")
-        except LookupError:
-            raise InputError(
-                f"--encoding: {encoding} is not an encoding. Name one such as windows-1252 or shift_jis."
-            ) from None
-
-
-def _usual_encoding(path: Path) -> str:
-    """Judged up to the first line that is not ASCII, so damage further on is an error, not an encoding."""
-    with path.open("rb") as file:
-        sample = file.read(BLOCK_BYTES) + file.readline(BLOCK_BYTES)
-        while sample.isascii() and (block := file.read(BLOCK_BYTES) + file.readline(BLOCK_BYTES)):
-            sample = sample if block.isascii() else block
-    # No Western word has four such letters in a row, and nearly every Cyrillic, Greek or Asian one does.
-    foreign = re.search(rb"[\x80-\xff]{4}", sample)
-    sample = sample[: line.end()] if (line := re.search(rb"[\x80-\xff][^\n]*\n?\0?", sample)) else sample
-    encoding = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
-    return "utf-8" if encoding is None or (encoding == "Windows-1252" and foreign) else encoding
 
 
 def _not_text(place: str, encoding: str) -> InputError:

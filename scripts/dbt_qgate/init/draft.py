@@ -21,6 +21,8 @@ _WHEN_GONE = {
 class Draft:
     name: str
     key: list[str] = field(default_factory=list)
+    possible_keys: list[list[str]] = field(default_factory=list)
+    """What is unique in the sample, which cannot show that it is a key."""
     when_gone: str | None = None
     only_grows: bool = False
     """Whether a batch is never edited once it has come."""
@@ -55,7 +57,10 @@ class Draft:
         if self.key:
             lines.append(counted(f"    key: {as_yaml(self.key)}", "duplicate_key"))
         else:
-            lines.append("    key: []  # Without a key, rows are appended. With one, they are updated.")
+            lines.append("    key: []  # Rows that no earlier batch had are appended. A key updates rows.")
+        if self.possible_keys and not self.key:
+            lines.append(f"    # Unique here: {', '.join(map(as_yaml, self.possible_keys))}")
+            lines.append("    # A key must name the same thing in every file, or rows are overwritten.")
         lines.append(f"    when_gone: {_WHEN_GONE[self.when_gone]}")
         if self.only_grows:
             lines.append("    recheck: 0  # A landed file is never edited, so older ones are only counted.")
@@ -66,7 +71,10 @@ class Draft:
             shown = settings["type"] if list(settings) == ["type"] else settings
             lines.append(counted(f"      {as_yaml(name)}: {as_yaml(shown)}", *column_reasons(name)))
         if self.rules:
-            lines.append("    rules:")
+            warns = any(rule.get("severity") == "warn" for rule in self.rules)
+            lines.append(
+                "    rules:" + "  # To hold the rows that fail one, remove its `severity: warn`." * warns
+            )
         for rule in self.rules:
             verb = "warn of" if rule.get("severity") == "warn" else "hold"
             lines.append(counted(f"      - {as_yaml(rule)}", rule["name"], verb=verb))

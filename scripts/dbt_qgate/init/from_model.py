@@ -9,7 +9,8 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.gates import Check
 from dbt_qgate.init.draft import Draft
 from dbt_qgate.init.from_tests import add_tests, required_columns, tests_of
-from dbt_qgate.init.suggest import USUAL_TOLERANCE, sample_size, suggest_column, suggest_rule
+from dbt_qgate.init.suggest import sample_size, suggest_rule
+from dbt_qgate.init.types import Habits, guess_type
 from dbt_qgate.spec.writing import as_yaml
 from dbt_qgate.warehouse import Session
 
@@ -60,17 +61,16 @@ def _suggest(draft: Draft, column: str, values: list[Any], is_required: bool) ->
     """A type would change the column for the models downstream, so it is only offered in a comment."""
     texts = [str(value) for value in values]
     if values and all(type(value) in (int, float, Decimal) for value in values):
-        suggest_rule(draft, column, "integer", texts, USUAL_TOLERANCE)
+        suggest_rule(draft, column, "integer", texts)
     elif values and all(isinstance(value, str) for value in values):
-        trial = Draft(draft.name)
-        suggest_column(trial, column, texts, USUAL_TOLERANCE)
-        settings = trial.columns[column] | {"optional": not is_required}
-        if settings["type"] != "text":
+        guess = guess_type(column, texts, Habits())
+        if guess.settings["type"] != "text":
+            settings = guess.settings | {"optional": not is_required}
             draft.notes[column] = [f"To convert it: {as_yaml(column)}: {as_yaml(settings)}"]
-        elif trial.notes:
-            draft.notes |= trial.notes
+        elif guess.options:
+            draft.notes[column] = guess.note(column, {"optional": not is_required})
         else:
-            suggest_rule(draft, column, "text", texts, USUAL_TOLERANCE)
+            suggest_rule(draft, column, "text", texts)
 
 
 def _check(session: Session, node: Any, sql: str, draft: Draft) -> Check:

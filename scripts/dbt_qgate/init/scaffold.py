@@ -1,7 +1,9 @@
 """The files that `init` writes. It adds to expectations.yml, and replaces nothing."""
 
+import json
 import re
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
@@ -48,8 +50,16 @@ flags:
     }
 
 
-def model_files(models: str, name: str) -> dict[str, str]:
+def model_files(models: str, name: str, meta: Mapping[str, object]) -> dict[str, str]:
     """A source for files to land in, its gated model, and a view of the quarantine."""
+    # dbt renders each text in this file as Jinja.
+    settings = {
+        key: re.sub(r"\{(?=[{%#])", "{{ '{' }}", json.dumps(value, ensure_ascii=False))
+        for key, value in meta.items()
+        if value
+    }
+    config = "".join(f"            {key}: {value}\n" for key, value in settings.items())
+    config = config and f"        config:\n          meta:\n{config}"
     return {
         f"{models}/{name}.yml": f"""\
 sources:
@@ -57,7 +67,7 @@ sources:
     schema: "{{{{ target.schema }}}}"
     tables:
       - name: raw_{name}
-""",
+{config}""",
         f"{models}/{name}.sql": f"""\
 {gate_line(name)}
 select * from {{{{ source('{SOURCE}', 'raw_{name}') }}}}

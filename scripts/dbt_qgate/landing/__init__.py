@@ -12,11 +12,12 @@ import pyarrow.compute as pc
 
 from dbt_qgate import bulk
 from dbt_qgate.errors import InputError, QgateError
-from dbt_qgate.files import MALFORMED, Table, open_bytes, open_table
+from dbt_qgate.files import MALFORMED, Table, open_bytes
 from dbt_qgate.landing.hints import spelling_hints
 from dbt_qgate.landing.leased import source_table
 from dbt_qgate.landing.shape import Shape, shape_of
 from dbt_qgate.landing.tables import BATCH, ROW, SourceTable
+from dbt_qgate.landing.totals import TOTAL
 from dbt_qgate.output import cell, counted, progress
 from dbt_qgate.warehouse import Project, Session
 
@@ -34,7 +35,8 @@ class Landed:
     new_columns: list[str] = field(default_factory=list)
     """Columns added to a table that existed."""
     hints: list[str] = field(default_factory=list)
-    """The `spelling_hints` of the gates that read the source."""
+    """How a code page was read, and the `spelling_hints` of the gates that read the source."""
+    totals: int = 0
 
     def __str__(self) -> str:
         name = cell(Path(self.file).name)
@@ -43,13 +45,20 @@ class Landed:
         notes = [f"{name}: landed {counted(self.rows, 'row', 'rows')} as batch {self.batch}"]
         if self.malformed:
             notes.append(f"{self.malformed:,} of them did not fit the header, kept whole in {MALFORMED}")
+        if self.totals:
+            notes.append(f"{counted(self.totals, 'row', 'rows')} of totals, kept apart in {MALFORMED}")
         if self.new_columns:
             notes.append(f"new columns: {cell(', '.join(self.new_columns))}")
         return "; ".join(notes) + "."
 
 
 def load(
-    project: Project, source: str, files: Sequence[Path | str], *, encoding: str | None = None
+    project: Project,
+    source: str,
+    files: Sequence[Path | str],
+    *,
+    encoding: str | None = None,
+    columns: Sequence[str] = (),
 ) -> list[Landed]:
     """Lands each file in the table of the source `SOURCE.TABLE`, in order, whole or not at all.
 
@@ -62,7 +71,7 @@ def load(
         table, shape = source_table(session, node), shape_of(session, node)
         for number, path in enumerate(paths):
             try:
-                landed.append(_land(table, shape, path, encoding, show))
+                landed.append(_land(table, shape, path, encoding, columns, show))
             except QgateError as error:
                 if len(paths) == 1:
                     raise
@@ -71,7 +80,7 @@ def load(
 
 
 def stage_file(
-    session: Session, source: Any, path: Path | str, encoding: str | None = None
+    session: Session, source: Any, path: Path | str, encoding: str | None = None, columns: Sequence[str] = ()
 ) -> tuple[str, Table]:
     """Puts a file in a table that lasts as long as the session, as `load` would land it next in `source`.
 
@@ -79,17 +88,22 @@ def stage_file(
     """
     table, shape = source_table(session, source), shape_of(session, source)
     existing = table.columns()
-    file = open_table(path, shape.expected(existing), encoding)
+    file = shape.open(path, existing, encoding, columns)
     new = shape.new_columns(file, existing)
     table.check_names(path, new)
-    columns = list(dict.fromkeys([*existing, *new, BATCH, ROW]))
-    name = table.scratch_table(columns)
-    _fill(table, name, columns, file, table.next_batch(existing), show=lambda _: None)
+    staged = list(dict.fromkeys([*existing, *new, BATCH, ROW]))
+    name = table.scratch_table(staged)
+    _fill(table, name, staged, file, table.next_batch(existing), show=lambda _: None)
     return name, file
 
 
 def _land(
-    table: SourceTable, shape: Shape, path: Path, encoding: str | None, show: Callable[[str], None]
+    table: SourceTable,
+    shape: Shape,
+    path: Path,
+    encoding: str | None,
+    columns: Sequence[str],
+    show: Callable[[str], None],
 ) -> Landed:
     show(f"Reading {path.name}")
     with open_bytes(path) as content:
@@ -101,35 +115,40 @@ def _land(
         table.forget_files()
     if known := table.find_file(sha256):
         return Landed(str(path), known["batch"], known["row_count"], already_landed=True)
-    file = open_table(path, shape.expected(existing), encoding)
+    file = shape.open(path, existing, encoding, columns)
     new = shape.new_columns(file, existing)
     table.check_names(path, new)
     batch = table.next_batch(existing)
-    rows, malformed = _fill(table, table.open_batch(existing, new), existing, file, batch, show)
+    rows, malformed, totals = _fill(
+        table, table.open_batch(existing, new), [*existing, *new], file, batch, show
+    )
     if BATCH not in existing:
         table.index_batches()
     table.update_statistics()
     table.record_file(sha256, path.name, batch, rows)
-    hints = [hint for gate in shape.gates.values() for hint in spelling_hints(gate, file)]
+    hints = [*file.notes, *(hint for gate in shape.gates.values() for hint in spelling_hints(gate, file))]
     if (before.st_size, before.st_mtime_ns) != (path.stat().st_size, path.stat().st_mtime_ns):
         raise InputError(f"{path}: the file changed while it was read. Load it again once it is complete.")
     table.commit()
-    added = new if existing else []
-    return Landed(str(path), batch, rows, False, malformed, added, list(dict.fromkeys(hints)))
+    added = [name for name in new if existing and name != MALFORMED]
+    return Landed(str(path), batch, rows, False, malformed, added, list(dict.fromkeys(hints)), totals)
 
 
 def _fill(
     table: SourceTable, name: str, existing: list[str], file: Table, batch: int, show: Callable[[str], None]
-) -> tuple[int, int]:
-    """Inserts the file into the table called `name`. Returns how many rows, and how many are malformed."""
-    rows = malformed = 0
+) -> tuple[int, int, int]:
+    """Inserts the file into the table called `name`. Counts all its rows, the malformed, and the totals."""
+    rows = malformed = totals = 0
+    starts_well = False
 
     def numbered() -> Iterator[pa.RecordBatch]:
-        nonlocal rows, malformed
+        nonlocal rows, malformed, totals, starts_well
         for some in file.batches():
             count = len(some)
-            malformed += count - some[MALFORMED].null_count
-            some = some if malformed else some.drop_columns(MALFORMED)
+            starts_well |= not rows and some[MALFORMED][:2].null_count == 2
+            totals += (found := pc.starts_with(some[MALFORMED], TOTAL).true_count)
+            malformed += count - some[MALFORMED].null_count - found
+            some = some if malformed or totals else some.drop_columns(MALFORMED)
             some = some.append_column(BATCH, pa.repeat(batch, count))
             yield some.append_column(ROW, pc.cumulative_sum(pa.repeat(1, count), start=rows))
             rows += count
@@ -141,7 +160,14 @@ def _fill(
         bulk.insert(table.session, name, columns, batches)
     if not rows:
         raise InputError(f"{file.path}: the file is empty: it has a header but no rows. Nothing was landed.")
-    return rows, malformed
+    # Rows that fit straight under the header show that it is the file which changes further down.
+    if 2 * malformed > rows and not starts_well:
+        raise InputError(
+            f"{file.path}: {malformed:,} of {rows:,} rows do not fit the header. Nothing was landed.\n"
+            f"  Read as: {file.reading}\n  Columns: {cell(', '.join(file.columns))}\n"
+            "  Correct the header, or quote the cells that hold the separator. If it has none: --columns"
+        )
+    return rows, malformed, totals
 
 
 def _account(landed: Iterable[Landed], rest: Sequence[Path]) -> str:

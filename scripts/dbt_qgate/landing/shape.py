@@ -1,12 +1,15 @@
 """Which columns a file must bring to a source table."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from dbt_qgate.errors import InputError
-from dbt_qgate.files import MALFORMED, Table
+from dbt_qgate.files import MALFORMED, Table, open_table
 from dbt_qgate.landing.tables import BATCH, ROW
+from dbt_qgate.landing.totals import with_total_held
 from dbt_qgate.spec import Gate, load_expectations
 from dbt_qgate.warehouse import Session
 
@@ -29,7 +32,18 @@ class Shape:
     required: list[str]
     optional: list[str]
     passed_on: list[str]
-    """The gates' columns that are known to come straight from the source."""
+    """The columns that models are known to take straight from the source."""
+    encoding: str | None
+    file_columns: list[str]
+
+    def open(
+        self, path: Path | str, existing: list[str], encoding: str | None, columns: Sequence[str]
+    ) -> Table:
+        """What the command names goes before the source's `meta`."""
+        expected = self.expected(existing)
+        return with_total_held(
+            open_table(path, expected, encoding or self.encoding, columns or self.file_columns)
+        )
 
     def expected(self, existing: list[str]) -> list[str]:
         """The names that headers are matched with. The table's own spelling goes first."""
@@ -89,6 +103,15 @@ def shape_of(session: Session, source: Any) -> Shape:
         if _passes_columns_on(node, source):
             passed_on = _union(passed_on, names)
             required = _union(required, _union(may_lack, names)[len(may_lack) :])
+    readers = (node for node in session.manifest.nodes.values() if node.resource_type == "model")
+    if any(MALFORMED in node.raw_code and source in session.sources_of(node) for node in readers):
+        passed_on.append(MALFORMED)
+    meta = {**source.meta, **source.config.get("meta", {})}
+    encoding, file_columns = meta.get("encoding"), meta.get("file_columns", [])
+    if not isinstance(file_columns, list) or not all(isinstance(name, str) for name in file_columns):
+        raise InputError(
+            f"{source.original_file_path}: write file_columns as a list of names: ['day', 'amount']"
+        )
     return Shape(
         source=f"{source.source_name}.{source.name}",
         gates=gates,
@@ -96,6 +119,8 @@ def shape_of(session: Session, source: Any) -> Shape:
         required=required,
         optional=_union(required, optional)[len(required) :],
         passed_on=passed_on,
+        encoding=encoding and str(encoding),
+        file_columns=file_columns,
     )
 
 

@@ -33,6 +33,11 @@ class SourceTable:
     def lock(self) -> None:
         """Starts a transaction that other loads of this table wait for, and makes the list of files."""
         session = self.session
+        if getattr(self.relation, "external", None):
+            raise InputError(
+                f"{self.relation.identifier}: this source is an external_location, not a table. "
+                "Put the file there and run the gate, or load it into another source."
+            )
         session.call("require_transactions")
         session.commit()
         self._take_lock()
