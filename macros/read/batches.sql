@@ -117,14 +117,14 @@
     {% do batches.append(dict(qgate.absent_batch(record), is_pending=true, is_parked=true, waits_in=record.stop | int)) %}
   {% endfor %}
 
-  {% set vanished = absent.values() | selectattr('first_take') | selectattr('source_rows') | reject('in', waiting) | list
+  {% set vanished = absent.values() | selectattr('first_take') | selectattr('source_rows') | list
     if gate.when_gone != 'keep' else [] %}
   {% set may_lose_rows = vanished or model_changed or batches | selectattr('may_lose_rows') | list %}
   {% set whole = rebuilds or not gate.batch_column or {
     'keep': false, 'delete': may_lose_rows or batches | selectattr('is_pending') | list, none: may_lose_rows and gate.facts
   }[gate.when_gone] %}
-  {{ return({'batches': batches | sort(attribute='seq'), 'vanished': vanished, 'waiting': waiting,
-             'whole': true if whole else false}) }}
+  {{ return({'batches': batches | sort(attribute='seq'), 'waiting': waiting,
+             'vanished': vanished | reject('in', waiting) | list, 'whole': true if whole else false}) }}
 {% endmacro %}
 
 {# A batch that the source does not have, from its record. #}

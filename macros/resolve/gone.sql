@@ -40,7 +40,12 @@
         {% if plan.fates %}
           and not {{ qgate.is_among('entry_id', 'select entry_id from ' ~ plan.fates ~ ' f') }}
         {% endif %}
-        {{ qgate._and_is_not_parked(feed, 'row_key' if gate.key else 'fingerprint') }}
+        {% if gate.key and feed.parked %}
+          and not ({{ qgate._is_parked(feed, 'row_key') }}
+            and {{ qgate.is_among('e.row_key', qgate.selected_keys(gate, feed.model)) }})
+        {% elif feed.parked %}
+          and not {{ qgate._is_parked(feed, 'fingerprint') }}
+        {% endif %}
     {% endset %}
     {% do gone.update(entries=qgate.work_unless_empty(gate, 'withdrawn', sql, 'entry_id')) %}
   {% endif %}
@@ -63,8 +68,8 @@
   {{ return('seq not in (' ~ stopped | map(attribute='seq') | join(', ') ~ ')' if stopped else '1 = 1') }}
 {% endmacro %}
 
-{% macro _and_is_not_parked(feed, key) %}
-  {{ return('and not ' ~ qgate.is_among(key, 'select qgate_key from ' ~ feed.parked ~ ' k') if feed.parked else '') }}
+{% macro _is_parked(feed, key) %}
+  {{ return(qgate.is_among(key, 'select qgate_key from ' ~ feed.parked ~ ' k')) }}
 {% endmacro %}
 
 {% macro gone_facts(gate, feed) %}
@@ -92,7 +97,7 @@
   select fingerprint as row_key, occurrence, seq from {{ gate.state.postings }} p
   where {{ 'not ' ~ qgate.is_among("fingerprint || ':' || " ~ qgate.as_text('occurrence'), seen | join(' union all '))
            if seen else '1 = 1' }}
-    and {{ in_scope }} {{ qgate._and_is_not_parked(plan.feed, 'fingerprint') }}
+    and {{ in_scope }} {{ 'and not ' ~ qgate._is_parked(plan.feed, 'fingerprint') if plan.feed.parked }}
     {% if outlasting %} and not coalesce(patch_id in {{ outlasting }}, false) {% endif %}
 {% endmacro %}
 

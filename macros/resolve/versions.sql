@@ -98,9 +98,10 @@
   {% set of_row = 'partition by fingerprint, occurrence' %}
   {% set joins %}
     left join (
-      select e.*, count(erased_at) over ({{ of_row }}) as erasures, row_number() over ({{ of_row }} order by is_open desc,
-        case state when 'dropped' then 0 when 'returned' then 1 when 'restored' then 2 else 3 end, overruled desc,
-        created_at desc) as precedence
+      select e.*, count(erased_at) over ({{ of_row }}) as erasures, max(overruled) over ({{ of_row }}) as has_lost,
+        row_number() over ({{ of_row }} order by is_open desc,
+          case state when 'dropped' then 0 when 'returned' then 1 when 'restored' then 2 else 3 end,
+          created_at desc) as precedence
       from {{ gate.state.entries }} e where fingerprint in (select fingerprint from {{ rows }} r)
     ) e on e.fingerprint = r.fingerprint and e.occurrence = r.line
       and case when r.own_entry is null then e.precedence = 1 else e.entry_id = r.own_entry end
@@ -113,7 +114,7 @@
     'is_releasable': "r.origin in ('decision', 'fact') or " ~ qgate._failed_todays_rules(gate),
     'is_dropped': decided.format('dropped'), 'is_returned': decided.format('returned'),
     'is_erased': "coalesce(e.erasures > 0 and r.origin = 'source', false)",
-    'overruled': 'coalesce(e.overruled = 1, false)', 'would_pass': 'coalesce(e.would_pass = 1, false)',
+    'overruled': 'coalesce(e.has_lost = 1 and e.is_open = 0, false)', 'would_pass': 'coalesce(e.would_pass = 1, false)',
     'is_outdated_entry': 'coalesce(e.overtaken = 1, false)' if gate.meta.judged_version == gate.version else 'true'}}) }}
 {% endmacro %}
 
@@ -171,7 +172,8 @@
 {# Entries keep their rank until a newer version overtakes them. A person's choice, and a source that is the truth,
    go before all of them. #}
 {% macro _stored_entries(gate, feed, of_these_keys) %}
-  {% set stands = "broken = 0 and overtaken = 0 and state not in ('superseded', 'released', 'withdrawn')" %}
+  {% set stands = 'broken = 0 and (overtaken = 0 or bars_key = 1)'
+    ~ " and state not in ('superseded', 'released', 'withdrawn')" %}
   {{ qgate._select_versions({
     'origin': "'stored entry'", 'identity': qgate.as_text("'=' || row_key"), 'row_key': 'row_key', 'seq': 'seq',
     'ord': qgate.stored_ord(gate, 'ord'), 'fingerprint': 'fingerprint', 'entry_id': 'entry_id', 'entry_state': 'state',

@@ -56,7 +56,8 @@
       seq='case when ' ~ is_newest ~ ' then p.seq else t.seq end',
       ord='case when ' ~ is_newest ~ ' then ' ~ qgate.ord_text(gate, 'p.ord') ~ ' else t.ord end',
       broken="case when substr(p.identity, 1, 1) = '!' then 1 else 0 end",
-      reasons='case when ' ~ is_open ~ ' and p.is_tied and not ' ~ qgate.has_reason('t.reasons', 'duplicate_key')
+      reasons='case when ' ~ is_open ~ " and coalesce(p.patch_id, '') <> coalesce(t.patch_id, '')"
+        ~ ' then coalesce(p.reasons, t.reasons) when ' ~ is_open ~ ' and p.is_tied and not ' ~ qgate.has_reason('t.reasons', 'duplicate_key')
         ~ " then t.reasons || ',duplicate_key' else t.reasons end") %}
     {% do values.update(overruled="case when p.next_state = 'superseded' then 1 else t.overruled end") if plan.feed.vet %}
   {% else %}

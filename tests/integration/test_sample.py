@@ -29,7 +29,7 @@ def test_a_run_after_a_sampled_one_ends_as_if_that_had_never_run(shop):
     assert "--sample" in message
     shop.run()
     assert facts(shop) == ["A 2", "B 1"]
-    assert [counted for _, _, counted in fates(shop)] == [{"loaded": 2}, {"loaded": 1}]
+    assert [counted for _, _, counted in fates(shop)] == [{"outdated": 1, "loaded": 1}, {"loaded": 1}]
 
 
 def test_a_sampled_build_keeps_the_facts_and_passes_their_tests(shop):

@@ -90,21 +90,21 @@ def test_accept_takes_the_vars_of_the_run(consumer):
     assert facts(consumer) == ["A 1"]
 
 
-def test_accept_says_when_the_model_does_not_select_the_batch(consumer):
+def test_accept_loads_the_parked_rows_that_the_model_no_longer_selects(consumer):
     stopped_by_day(consumer)
-    assert "--vars" in consumer.qgate("accept", "fct", "--operator", "ann", status=1)
-    api.run(api.Project(consumer.folder, consumer.folder, vars={"day": 1}), "fct")
+    consumer.qgate("accept", "fct", "--operator", "ann")
     assert facts(consumer) == ["A 1"]
 
 
 @on_sqlite
-def test_vars_can_name_the_gates_table(consumer):
+def test_vars_can_switch_a_gate_on(consumer):
     orders(consumer)
-    model = "{{ gate_fct() }}{{ config(alias=var('name', 'fct')) }} select * from orders"
+    model = "{{ gate_fct() }}{{ config(enabled=var('trial', false)) }} select * from orders"
     consumer.write("models/fct.sql", model)
+    consumer.gate("other", "orders")
     deliver(consumer, "1", "A 1", "B 99")
-    consumer.run("--vars", "name: trial")
+    consumer.run("--vars", "trial: true")
     for _ in ("parsed", "from the digest"):
-        assert consumer.json("status", "--vars", "name: trial")[0]["open"] == 1
-        assert consumer.json("status")[0]["open"] == 0
+        assert [gate["open"] for gate in consumer.json("status", "--vars", "trial: true")] == [1, 0]
+        assert [gate["gate"] for gate in consumer.json("status")] == ["other"]
     assert "--vars" in consumer.qgate("status", "--vars", "[1", status=2)

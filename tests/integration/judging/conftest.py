@@ -43,15 +43,15 @@ class Bench:
     def bind(self, columns, /, **settings):
         spec = gate_spec("fct", Gate.model_validate(settings))
         described = [{"name": name, "data_type": kind} for name, kind in columns.items()]
-        return {**spec, **self.call("bind", spec, described), "facts": None, "parents": {}}
+        return {**spec, **self.call("bind", spec, described), "parents": {}}
 
-    def judge(self, names, rows, *, facts=None, parents=None, typed=False, **settings):
+    def judge(self, names, rows, *, parents=None, typed=False, **settings):
         """Each row's verdict. Every call also proves that the fast path agrees with the general one.
 
         With `typed`, the rows are text that a person typed for columns of those types.
         """
         columns = names if isinstance(names, dict) else dict.fromkeys(names, self.engine.text)
-        gate = {**self.bind(columns, **settings), "facts": facts, "parents": parents or {}}
+        gate = {**self.bind(columns, **settings), "parents": parents or {}}
         table = self.table(dict.fromkeys(columns, self.engine.text) if typed else columns, rows)
         raw, texts = [], []
         for column in gate["columns"]:

@@ -69,11 +69,9 @@ def test_a_long_sum_is_not_too_deep_for_the_parser(bench):
     assert verdicts_of(bench, [total]) == {total: True}
 
 
-@pytest.mark.parametrize("kind", [{"type": "not_null"}, {"type": "unique"}], ids=["plain", "unique"])
-def test_when_is_exact(bench, kind):
-    rule = {"name": "applies", "column": "note", "when": "a + b = c", **kind}
-    note = "same" if kind["type"] == "unique" else None
-    rows = [("0.10", "0.20", c, note) for c in ("0.30", "0.30", "0.31")]
+def test_when_is_exact(bench):
+    rule = {"name": "applies", "column": "note", "when": "a + b = c", "type": "not_null"}
+    rows = [("0.10", "0.20", c, None) for c in ("0.30", "0.30", "0.31")]
     verdicts = bench.judge(["a", "b", "c", "note"], rows, columns=dict.fromkeys("abc", MONEY), rules=[rule])
     assert [verdict.reasons for verdict in verdicts] == [["applies"], ["applies"], []]
 

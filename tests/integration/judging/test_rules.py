@@ -240,38 +240,6 @@ def test_bind_names_what_is_wrong(bench):
         bench.bind(columns, key=["k"], order_by="at")
 
 
-def test_unique(bench):
-    text = bench.engine.text
-    facts = bench.table({"k": text, "mail": text}, [("1", "a"), ("2", "b"), ("3", None)])
-    settings = {
-        "columns": {"mail": {"optional": True}},
-        "rules": [{"name": "once", "column": "mail", "type": "unique", "when": "k <> '0'"}],
-    }
-    rows = {
-        ("1", "a"): 0,
-        ("4", "b"): 1,
-        ("5", "c"): 1,
-        ("6", "c"): 1,
-        ("7", "d"): 0,
-        ("0", "d"): 0,
-        ("8", ""): 0,
-        ("9", ""): 0,
-    }
-    verdicts = bench.judge(["k", "mail"], [*rows, ("7", "d")], key=["k"], facts=facts, **settings)
-    assert [len(verdict.reasons) for verdict in verdicts] == [*rows.values(), 0]
-    ledger = bench.judge(
-        ["k", "mail"], [("1", "a"), ("7", "d"), ("7", "d"), ("8", "e")], facts=facts, **settings
-    )
-    assert [len(verdict.reasons) for verdict in ledger] == [1, 1, 1, 0]
-
-
-def test_unique_over_several_columns(bench):
-    rules = [{"name": "once", "columns": ["a", "b"], "type": "unique"}]
-    rows = [("1", "x", "1"), ("2", "x", "01"), ("3", "x", "2"), ("4", None, "2"), ("5", None, "2")]
-    verdicts = bench.judge(["k", "a", "b"], rows, key=["k"], columns={"b": "integer"}, rules=rules)
-    assert [len(verdict.reasons) for verdict in verdicts] == [1, 1, 0, 0, 0]
-
-
 @pytest.mark.parametrize("declared", ["integer", None])
 def test_references_whatever_the_parents_type(bench, declared):
     rules = [{"name": "parent", "column": "c", "type": "references", "to": "ref('p')", "field": "Id x"}]

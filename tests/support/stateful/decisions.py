@@ -30,13 +30,14 @@ def correct(key, row, cells, waives, rules, codes):
     if old.patch:
         fits, changed = old.patch.fits | fits, old.patch.cells | changed
     rivals = tuple(rival.row for rival in key.versions("held") if rival.row != row)
-    patch = Patch(fits, changed, frozenset(waives), key.fact, rivals)
+    patch = Patch(fits, changed, frozenset(waives), rivals)
 
     outcome = "skipped_duplicate" if key.fact and key.fact.row == fixed else "posted"
     for rival in rivals:
         key = key.with_entry(rival, state="superseded")
     key = key.with_entry(row, state="restored", decision=patch)
-    return outcome, replace(key, fact=Version(old.sent, fixed, rank, patch), patches=(*key.patches, patch))
+    fact = Version(old.sent, fixed, rank, patch, replaced=key.fact)
+    return outcome, replace(key, fact=fact, patches=(*key.patches, patch))
 
 
 def amend(key, row, cells, waives, rules, codes):
@@ -66,8 +67,9 @@ def undo(key, row, rules):
         lost, chosen = key.entries[rival], key.entries[row]
         if lost.state == "superseded" and not lost.erased and lost.version.rank[1] == chosen.version.rank[1]:
             key = key.with_entry(rival, state=state)
-    fact = patch.replaced if patch and key.fact and key.fact.patch is patch else key.fact
-    return replace(key, fact=fact, patches=tuple(each for each in key.patches if each is not patch))
+    fact = key.fact.replaced if patch and key.fact and key.fact.patch is patch else key.fact
+    patches = tuple(each for each in key.patches if each is not patch)
+    return replace(key, fact=fact if fact and fact.patch in (None, *patches) else None, patches=patches)
 
 
 def evict(key, rules):

@@ -220,7 +220,11 @@ class Author:
         yield self._one([("drop", name), ("send_back", name), ("drop", name, self.shape.keyed)])
 
     def undo(self):
-        yield "undo", self._one(self.pair.entries("restored", "dropped", "returned"))
+        name, (key, _, entry) = self._one(self.pair.entries("restored", "dropped", "returned").items())
+        # The model cannot follow an entry that another patch changes once its own is gone.
+        others = [patch for patch in self.model.keys[key].patches if patch is not entry.decision]
+        if not any(patch.fits.items() <= entry.version.sent._asdict().items() for patch in others):
+            yield "undo", name
 
     def retain(self):
         yield ("hold", self._one(self.pair.entries("held"))) if self._often(0.6) else ("expire",)

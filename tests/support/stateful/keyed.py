@@ -17,8 +17,6 @@ class Patch:
     """The raw values that a row must have."""
     cells: dict
     waives: frozenset
-    replaced: "Version | None"
-    """The fact that its posting replaced."""
     rivals: tuple
     """The rows that it was chosen over."""
 
@@ -34,6 +32,8 @@ class Version:
     """The content, after the patch."""
     rank: tuple
     patch: Patch | None = None
+    replaced: "Version | None" = field(default=None, compare=False)
+    """The fact that stood before its patch was posted."""
 
     @property
     def waives(self):
@@ -135,6 +135,9 @@ def resolve(key, arrivals, rules, outbid=frozenset()):
     # 1. The fact is the highest-ranked row that passes. At equal rank the stored fact gives way.
     passing = [v for v in arrivals + untied if not (reasons(v) or is_dropped(v) or waits_for_a_person(v))]
     fact = max([*passing, *filter(None, [key.fact])], key=lambda v: v.rank, default=None)
+    if fact and fact.patch and fact is not key.fact:
+        is_reuse = key.fact and key.fact.patch is fact.patch
+        fact = replace(fact, replaced=key.fact.replaced if is_reuse else key.fact)
 
     # 2. Only the top rank can have an open entry. A dropped or returned version still counts.
     has_choice = any(v.is_chosen and v.rank == top for v in arrivals)

@@ -117,16 +117,25 @@ class Gate:
         ]
         alone = [batch for batch in tested if too_bad([batch], present)]
         self.stops += [{batch: new[batch]} for batch in alone]
-        rest = [batch for batch in tested if batch not in alone]
-        if len(rest) > 1 and too_bad(rest, new):
+        unseen = {b: self._unseen(b, new[b]) if b in self.taken else new[b] for b in tested if b not in alone}
+        rest = [batch for batch in unseen if unseen[batch]]
+        if len(rest) > 1 and too_bad(rest, unseen):
             self.stops.append({batch: new[batch] for batch in rest})
 
     def _fresh_failures(self, batch, rows):
         """Only failing rows that the gate has not seen count against a limit."""
-        keys = [(self.keys[name], row) for name, row in self.keyed(rows)]
-        versions = [(key, *arrive(key, [(self.numbers[batch], row)], self.shape)) for key, row in keys]
-        unseen = [v for key, v in versions if v.row not in key.entries and not key.has_dropped(v, self.shape)]
-        return sum("qty_type" in self.rules.failed_by(version.row) for version in unseen)
+        return sum("qty_type" in self.rules.failed_by(row) for row in self._unseen(batch, rows).elements())
+
+    def _unseen(self, batch, rows):
+        """The rows, as patched, that would be a new entry or a new fact."""
+        unseen = Counter()
+        for name, row in self.keyed(rows):
+            key = self.keys[name]
+            (version,) = arrive(key, [(self.numbers[batch], row)], self.shape)
+            is_known = version.row in key.entries or (key.fact and key.fact.row == version.row)
+            is_late = key.fact and version.rank < key.fact.rank and not self.rules.failed_by(version.row)
+            unseen[version.row] += not (is_known or is_late or key.has_dropped(version, self.shape))
+        return +unseen
 
     def stop_of(self, batch):
         return next((stop for stop in self.stops if batch in stop), None)
@@ -159,7 +168,7 @@ class Gate:
             return False
         patch = self.keys[name].entries[row].decision
         self.keys[name] = key = decisions.undo(self.keys[name], row, self.rules)
-        if key.state_of(row) == "superseded" or (patch and ("version" in patch.cells or patch.is_choice)):
+        if key.state_of(row) == "superseded" or (patch and self.shape.keyed):
             arrivals = {name: arrive(key, self._by_key(self.taken)[name], self.shape)}
             had = {each: self.keys[each].code for each in self.keys}
             # The undoing itself releases nothing.
