@@ -66,7 +66,11 @@
     {% do counts.update({fate: batches | sum(attribute='counts.' ~ fate)}) if fate != 'deletion' %}
   {% endfor %}
   {% do counts.update(deleted=qgate.deleted_facts(plan), released=plan.totals.releases) %}
-  {% for name, count in counts.items() if count %}{% do parts.append('{:,} {}'.format(count, name)) %}{% endfor %}
+  {% set updated = plan.totals.source_updates + plan.totals.plain_updates %}
+  {% for name, count in counts.items() if count %}
+    {% set split = ' ({:,} new, {:,} updated)'.format(count - updated, updated) if name == 'loaded' and updated else '' %}
+    {% do parts.append('{:,} {}{}'.format(count, name, split)) %}
+  {% endfor %}
   {% if not (gate.batch_column or gate.order_column) and plan.batches | selectattr('reasons.duplicate_key') | list %}
     {% do log(gate.name ~ ': rows that share a key are held as duplicate_key. If the source keeps several versions of a '
       ~ 'key, add `order_by` or `batch` to the gate in expectations.yml.', info=true) %}

@@ -27,7 +27,7 @@
         {{ 'p.v' ~ index.index if index and index.kind == 'integer' else 'p.seq' }} as row_index
       from {{ qgate.fingerprinted(gate, 'converted') }} p
     )
-    select i.*, {{ 'own_key' if gate.key else 'fingerprint' }} as row_key, {{ '1' if gate.key
+    select i.*, coalesce(own_key, fingerprint) as row_key, {{ '1' if gate.key
       else 'coalesce(known_line, row_number() over (partition by fingerprint, seq, origin order by row_index))' }} as line
     from identified i
   {% endset %}

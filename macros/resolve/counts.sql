@@ -10,6 +10,7 @@
   {{ return({
     'inserts': 'f.posts and not f.has_fact',
     'updates': 'f.posts and f.has_fact',
+    'source_updates': is_source ~ ' and f.posts and f.has_fact',
     'removals': 'f.removes_fact',
     'new_entries': 'f.new_state is not null',
     'changed_entries': 'f.next_state is not null',

@@ -122,18 +122,33 @@
     {% do writes.extend(qgate._carry_patches(gate, patches, derived, numbers)) if patches %}
   {% endif %}
 
+  {% if change.kind and gate.key %}
+    {# Identical lines of a ledger are one row under a key. #}
+    {% do writes.append(qgate.set_where(state.entries, {'occurrence': 1, 'overtaken': 0}, '1 = 1')) %}
+    {% do writes.append(qgate.set_where(state.corrections, {'qgate_line': 1, 'qgate_occurrence': 1}, '1 = 1')) %}
+  {% endif %}
   {% if change.rank and gate.key %}
     {# An entry without its raw row is known by its fingerprint alone from now on. #}
     {% do writes.append(qgate.set_where(state.entries, {'row_key': "'*'", 'broken': 1, 'ord': 'null'}, 'erased_at is not null')) %}
     {% do writes.append(qgate.set_where(state.corrections, {'qgate_came_ord': 'null'}, '1 = 1')) %}
     {% do writes.append(qgate.set_where(state.replaced, {'qgate_ord': 'null'}, '1 = 1')) %}
-    {% set marks = patches and qgate.work(gate, 'marks', 'select row_key, ord, seq, patch_id, is_deleted from (select c.row_key, '
-      ~ qgate.ord_text(gate, 'c.ord') ~ ' as ord, m.seq, m.patch_id, m.is_deleted, row_number() over (partition by c.row_key'
-      ~ ' order by m.seq desc) as place from ' ~ state.marks ~ ' m join ' ~ patches ~ ' c on c.own_entry = m.patch_id) m where place = 1') %}
+    {% set marks = patches and qgate._marks_of_patches(gate, patches, state.postings if change.kind else state.marks) %}
     {% do writes.append(qgate.delete(state.marks)) %}
     {% do writes.append(qgate.insert(state.marks, 'row_key, ord, seq, patch_id, is_deleted', 'select * from ' ~ marks)) if marks %}
   {% endif %}
   {{ return(writes) }}
+{% endmacro %}
+
+{# A work table of the marks of the corrected facts that `posted` lists, under today's key and order. #}
+{% macro _marks_of_patches(gate, patches, posted) %}
+  {% set sql %}
+    select row_key, ord, seq, patch_id, deletes from (
+      select c.row_key, {{ qgate.ord_text(gate, 'c.ord') }} as ord, m.seq, m.patch_id, c.deletes,
+        row_number() over (partition by c.row_key order by m.seq desc) as place
+      from {{ posted }} m join {{ patches }} c on c.own_entry = m.patch_id where c.broken = 0
+    ) m where place = 1
+  {% endset %}
+  {{ return(qgate.work(gate, 'marks', sql)) }}
 {% endmacro %}
 
 {# The stored raw rows `s`, judged under today's settings. #}
@@ -143,7 +158,9 @@
 
 {% macro _carry_patches(gate, patches, derived, numbers) %}
   {% set rows %}
-    (select c.own_entry as entry_id, c.row_key, c.content, d.content as came_as, d.occurrence as line,
+    (select c.own_entry as entry_id, c.content, d.content as came_as, d.occurrence as line,
+       {# A correction may have changed what is now the key. #}
+       case when d.entry_id is null then c.row_key else coalesce(d.row_key, d.content) end as row_key,
        {{ 'n.occurrence' if numbers else 'cast(null as bigint)' }} as occurrence
      from {{ patches }} c left join {{ derived }} d on d.entry_id = c.own_entry
      {% if numbers %}

@@ -53,7 +53,8 @@
   {% endif %}
   {% do qgate.apply(gate, writes + qgate.save_meta(stored, gate.meta)) %}
 
-  {% set has = dict(gate.has, keyless_entries=gate.has.keyless_entries or change.rank and gate.retention is not none) %}
+  {% set has = dict(gate.has, marks=gate.has.marks or change.kind and gate.has.patches,
+    keyless_entries=gate.has.keyless_entries or change.rank and gate.retention is not none) %}
   {{ return(dict(gate, has=has, facts=facts if is_reshaped else gate.relation if facts else none, is_reshaped=is_reshaped,
     is_created=is_new or rewrites and shape.misfits, is_bare=is_new and not (facts or gate.contract_ddl))) }}
 {% endmacro %}
@@ -132,8 +133,8 @@
 
 {% macro _refuse_what_cannot_carry(gate, change) %}
   {% set removed = change.removed | map(attribute='name') | join(', ') %}
-  {% if change.kind and gate.has.entries %}
-    {% do qgate.refuse(gate, 'it has entries from when it was ' ~ ('a ledger' if gate.key else 'keyed') ~ ', which cannot carry over',
+  {% if change.kind and gate.has.entries and not gate.key %}
+    {% do qgate.refuse(gate, 'it has entries from when it was keyed, which cannot carry over',
       'Put `key` back as it was, or give the model a new name, which starts a new gate.') %}
   {% elif removed and change.added and gate.has.entries %}
     {% do qgate.refuse(gate, removed ~ ' has left the model and ' ~ change.added | map(attribute='name') | join(', ') ~ ' is new',

@@ -173,3 +173,22 @@ def test_unique_over_two_years_of_small_batches(consumer):
     consumer.run()
     assert consumer.sql("select count(*), count(distinct qty) from fct") == [(730, 730)]
     assert held(consumer) == [("B", "one_qty")]
+
+
+def test_a_ledger_gains_a_key_and_keeps_its_decisions(consumer):
+    rows = ["A 1", "B 99", "B 99", "C 98", "D 97", "x 96"]
+    start(consumer, "day, id, qty", *rows, key=None, keep=["id"], repeats="skip", when_gone="keep")
+    consumer.qgate("drop", "fct", "--where", "id=C", *WHO)
+    fixes = {"B": {"qty": "9"}, "x": {"id": "E", "qty": "6"}}
+    lines = [row | fixes[row["id"]] for row in exported(consumer) if row["id"] in fixes]
+    assert counts(reinsert(consumer, lines, "--also", "id")) == {"posted": 3}
+    deliver(consumer, "d2", "A 2")
+    consumer.run()
+
+    gate(consumer, "day, id, qty", when_gone="keep")
+    assert "--full-refresh" in consumer.run(ok=False)
+    for _ in range(2):
+        consumer.run("--full-refresh")
+        assert (facts(consumer), held(consumer)) == (["A 2", "B 9", "E 6"], [("D", "qty_range")])
+    deliver(consumer, "d3", "A 3", "B 99", "C 98", "F 1")
+    assert "2 loaded (1 new, 1 updated), 2 decided" in consumer.run()
