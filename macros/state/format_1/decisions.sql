@@ -34,18 +34,21 @@
 
 {#
   A correction of format 1 was a whole row. As a patch it changes the cells in which it differs from the raw row or, if
-  that is erased, all of them. Its number 0 says that the fact which it replaced was not saved.
+  that is erased, all of them. Its number 0 says that the fact which it replaced was not saved. One that is no
+  longer its key's fact gets -1, and so loses to the one that is.
 
   It fits other versions of its key only if none has come since: those were judged without it, and stay as they are.
 #}
 {% macro _carried_corrections(gate, old, patches) %}
   {% set sql, cells, changed = qgate.dialect(), [], [] %}
   {% set failed = "e.reasons || ',' || coalesce(o.qgate_waived, '')" %}
+  {# An entry that a rival joined later did not gain the reason, but its correction overruled that rival all the same. #}
+  {% set is_choice = qgate.has_reason('e.reasons', 'duplicate_key') ~ ' or rival.row_key is not null' %}
   {% for column in old.columns %}
     {% set came = 'r.' ~ column.quoted %}
     {% set differs = 'not ' ~ sql.equal.format(
       qgate.raw_text(came), qgate.raw_text(qgate.raw_in_utc(old, column.name, 'o'))) %}
-    {% set reads = [differs] + ([qgate.has_reason(failed, 'duplicate_key')] if column in old.content else []) %}
+    {% set reads = [differs] + ([is_choice] if column in old.content else []) %}
     {% for check in old.checks if column.name in check.reads %}
       {% do reads.append(qgate.has_reason(failed, check.name)) %}
     {% endfor %}
@@ -58,16 +61,19 @@
   {% set came_as = 'coalesce(e.fingerprint, o.qgate_fingerprint)' %}
   {% set values = {
     'qgate_key': 'p.row_key' if patches else came_as, 'qgate_came_as': came_as, 'qgate_posts_as': 'o.qgate_fingerprint',
-    'qgate_line': 'coalesce(e.occurrence, o.qgate_occurrence)', 'qgate_number': 0, 'qgate_is_unlanded': 0,
+    'qgate_line': 'coalesce(e.occurrence, o.qgate_occurrence)', 'qgate_is_unlanded': 0,
+    'qgate_number': 'p.is_posted - 1' if patches else 0,
     'qgate_cells': 'null' if not patches else 'case when e.overtaken = 0 and r.qgate_entry_id is not null then nullif('
       ~ qgate._concat(cells, sql) ~ ", '') end",
     'qgate_changed': qgate._concat(changed, sql), 'qgate_came_ord': qgate._order_of_raw_row(old, failed),
     'qgate_is_live': 'case when o.qgate_revision = max(o.qgate_revision) over (partition by o.qgate_entry_id)'
       ~ ' then 1 else 0 end',
-    'qgate_is_choice': 'case when ' ~ qgate.has_reason('e.reasons', 'duplicate_key') ~ ' then 1 else 0 end'} %}
+    'qgate_is_choice': 'case when ' ~ is_choice ~ ' then 1 else 0 end'} %}
   {% set joins %}
     left join {{ gate.state.entries }} e on e.entry_id = o.qgate_entry_id
     left join {{ gate.state.raw }} r on r.qgate_entry_id = o.qgate_entry_id
+    left join (select distinct row_key, closed_at from {{ gate.state.entries }} e where overruled = 1) rival
+      on rival.row_key = e.row_key and rival.closed_at = e.closed_at
     {% if patches %} left join {{ patches }} p on p.entry_id = o.qgate_entry_id {% endif %}
   {% endset %}
   {{ return(qgate.carried_table(gate, old, 'corrections', values, joins)) }}

@@ -28,7 +28,8 @@
     {% set day = '[0-9]{4}-[0-9]{2}-[0-9]{2} ' if qgate.kind_of(column.source_type) == 'timestamp' else '' %}
     {% set fits = qgate.matches('o.batch', {'re2': '^' ~ day ~ '[0-9]{2}:[0-9]{2}:[0-9]{2}'}) %}
   {% endif %}
-  {{ return('o.batch' if not fits else 'case when lower(o.batched_by) = ' ~ qgate.literal(column.label) ~ ' and ' ~ fits
+  {{ return('o.batch' if not fits
+    else 'case when lower(o.batched_by) = ' ~ qgate.literal(column.label) ~ ' and ' ~ fits
     ~ ' then ' ~ qgate.batch_text(column, value) ~ ' else o.batch end') }}
 {% endmacro %}
 
@@ -41,7 +42,8 @@
       select s.take, s.batched_by, s.recorded_at,
         min(case when later.state = 'succeeded' then later.take end) as taken_in,
         min(case when later.state = 'rejected' then later.take end) as rejected_in
-      from {{ old.state.batches }} s left join {{ old.state.batches }} later on later.seq = s.seq and later.take > s.take
+      from {{ old.state.batches }} s
+      left join {{ old.state.batches }} later on later.seq = s.seq and later.take > s.take
       where s.state = 'stopped' group by 1, 2, 3
     ) s on s.take = l.take
     where s.taken_in is null or s.rejected_in < s.taken_in
