@@ -5,7 +5,7 @@
 {% macro with_meta(gate) %}
   {% set found = qgate.with_stored_meta(gate) %}
   {% do qgate.run_before_reading(gate) if not found.meta and qgate.needs_migration(found) %}
-  {{ return(found) }}
+  {{ return(qgate.unless_just_migrated(found)) }}
 {% endmacro %}
 
 {# The same, but `meta` is none for an earlier format too. #}

@@ -34,8 +34,10 @@ def _readable(session: Session, located: Gate) -> Gate:
     gate: Gate = session.call("with_stored_meta", located)
     if session.call("needs_migration", gate):
         _migrate(session, gate["name"])
-        gate = session.call("with_meta", located)
-    return gate if gate["meta"] else dict(session.call("without_state", gate))
+    elif gate["meta"]:
+        return gate
+    gate = session.call("readable", located)
+    return gate
 
 
 def _migrate(session: Session, name: str) -> None:

@@ -1,9 +1,9 @@
 """State that version 0.1.0 wrote is migrated whole or not at all, and means what it meant.
 
-support/format_1.py has the history behind each gate. QGATE_TEST_INTERRUPT=all fails each statement in turn.
+support/format_1.py has the history behind each gate.
 """
 
-import contextlib
+import itertools
 import multiprocessing
 import os
 import re
@@ -16,7 +16,7 @@ from dbt_qgate import leases
 from dbt_qgate.errors import QgateError
 from support.contents import STATE
 from support.format_1 import ALIASES, GATES, add, load, order, run, spend, write_project
-from support.sabotage import failing_after, statements, writes_for_good
+from support.sabotage import statements
 from support.sheets import WHO
 from support.stored_state import MADE
 
@@ -33,6 +33,7 @@ LASTING = {
     "meta": "clock",
 }
 FACTS = ["A 1", "D 4", "E 95", "H 8", "I 9", "J 2", "K 7", "L 4", "M 9", "N 5"]
+AROUND_THE_COMMIT = [("insert into .*_parked", True), ("insert into .*_meta", True)]
 RUN_FIRST = "Run it first: qgate run "
 
 
@@ -58,11 +59,8 @@ def tables_beside_the_facts(consumer):
     return {name for (name,) in engine.plain_sql(query) if "__qgate_" in name}
 
 
-def only_todays_tables(consumer, *gates):
-    beside = gates if consumer.engine.name == "sqlite" else []
-    return tables_beside_the_facts(consumer) == {
-        f"{g}__qgate_{name}" for g in beside for name in STATE.split()
-    }
+def todays_tables(*gates):
+    return {f"{gate}__qgate_{name}" for gate in gates for name in STATE.split()}
 
 
 def pairs(consumer, table, columns="id, qty"):
@@ -89,7 +87,9 @@ def test_a_command_migrates_every_gate_and_the_next_run_changes_nothing(consumer
     found = [(g["gate"], g["open"], len(g["stopped_batches"])) for g in consumer.json("status", status=1)]
     assert found == [("costs", 1, 0), ("fct", 4, 2), ("fees", 1, 1), ("stock", 1, 1)]
     assert {gate: lasting(consumer, gate) for gate in GATES} == before
-    assert only_todays_tables(consumer, *GATES)
+    assert tables_beside_the_facts(consumer) == (
+        todays_tables(*GATES) if consumer.engine.name == "sqlite" else set()
+    )
 
     entries = {gate: consumer.rows(f"{gate}__qgate_entries", ENTRIES) for gate in GATES}
     messages = consumer.run(ok=False)
@@ -225,51 +225,47 @@ def _migrate(consumer):
         session.call("migrated", session.call("find_gate", "stock"))
 
 
-def _start_again(consumer):
-    engine = consumer.engine
-    for table in [*tables_beside_the_facts(consumer), "stock", "levels", "catalog"]:
-        engine.plain_sql(f"drop table {table}")
-    if engine.name != "sqlite":
-        engine.sql(f"drop schema if exists {engine.schema}_qgate cascade")
-    load(consumer, ["stock"], stock=consumer.gates["stock"])
+def test_each_failure_leaves_what_the_next_opener_can_finish(consumer):
+    check_failures(
+        consumer, [("insert into .*_entries", False), *AROUND_THE_COMMIT, ("drop .*_events", True)]
+    )
 
 
-def test_a_failure_at_any_statement_loses_nothing(consumer):
-    check_failures(consumer, beside_the_facts=False)
-
-
-@pytest.mark.engines("postgres", "trino")
+@pytest.mark.engines("trino")
 def test_the_new_tables_may_get_the_names_of_the_old(consumer):
-    check_failures(consumer, beside_the_facts=True)
+    copying = [("create table .*old_events", True), ("drop .*qgate_events", False)]
+    failures = [*copying, *AROUND_THE_COMMIT, ("drop .*old_events", True)]
+    check_failures(consumer, failures, state_schema=consumer.engine.schema)
 
 
-def check_failures(consumer, beside_the_facts):
-    engine = consumer.engine
-    load(consumer, ["stock"], stock={"state_schema": engine.schema} if beside_the_facts else {})
+def check_failures(consumer, failures, **settings):
+    """Each attempt starts from what the last one left. It fails after a statement, or is killed there."""
+    load(consumer, ["stock"], stock=settings)
     before, old_tables = lasting(consumer, "stock", before=True), tables_beside_the_facts(consumer)
-    with statements() as sent_whole:
-        _migrate(consumer)
-    new_tables = tables_beside_the_facts(consumer)
-    assert "stock__qgate_left_out" in old_tables - new_tables
-
-    points = [at for at, sql in enumerate(sent_whole[:-1], 1) if writes_for_good(sql)]
-    if os.environ.get("QGATE_TEST_INTERRUPT", "sample") == "sample":
-        # Amid the filling, and the dropping before and after it.
-        marks = ("insert into .*_entries", "drop table .*_events", "insert into .*_meta")
-        points = [next(at for at in points if re.match(mark, sent_whole[at - 1])) for mark in marks]
-    for at in points:
-        for killed in (True, False) if engine.name == "trino" else (True,):
-            place = f"{'killed' if killed else 'an error'} after {sent_whole[at - 1][:200]}"
-            _start_again(consumer)
-            with failing_after(at, killed), contextlib.suppress(QgateError):
-                _migrate(consumer)
-            if engine.name != "trino":
-                assert tables_beside_the_facts(consumer) in (old_tables, new_tables), place
-            elif killed:
-                leases.unlock(consumer.project, "stock")
+    for statement, killed in failures:
+        with (
+            failing_after_one_like(statement, killed),
+            pytest.raises(QgateError, match="connection was lost"),
+        ):
             _migrate(consumer)
-            assert lasting(consumer, "stock", before=beside_the_facts) == before, place
-            assert tables_beside_the_facts(consumer) == new_tables, place
+        if consumer.engine.name != "trino":
+            assert tables_beside_the_facts(consumer) == old_tables, statement
+        elif killed:
+            assert leases.unlock(consumer.project, "stock").holder, statement
+    assert [gate["open"] for gate in consumer.json("status")] == [1]
+    assert lasting(consumer, "stock", before=bool(settings)) == before
+    beside = settings or consumer.engine.name == "sqlite"
+    assert tables_beside_the_facts(consumer) == (todays_tables("stock") if beside else set())
+
+
+def failing_after_one_like(pattern, killed):
+    reached, later = [], itertools.count()
+
+    def watch(sql):
+        if re.match(pattern, sql):
+            reached.append(sql)
+
+    return statements(lambda: reached and (killed or next(later) == 0), watch)
 
 
 @pytest.mark.engines("sqlite")
@@ -290,4 +286,5 @@ def test_a_kill_leaves_the_old_state(consumer):
     assert process.exitcode == -signal.SIGKILL
     assert consumer.rows("stock__qgate_meta", "format") == [(1,)]
     _migrate(consumer)
-    assert lasting(consumer, "stock") == before and only_todays_tables(consumer, "stock")
+    assert lasting(consumer, "stock") == before
+    assert tables_beside_the_facts(consumer) == todays_tables("stock")

@@ -14,7 +14,7 @@
 {% macro migrated(gate) %}
   {% set found = qgate.with_stored_meta(gate) %}
   {% if not qgate.needs_migration(found) %}
-    {{ return(found) }}
+    {{ return(qgate.unless_just_migrated(found)) }}
   {% endif %}
   {% do qgate.run_before_reading(gate) if qgate.begin_reading(gate).read_only %}
   {% set claim = qgate.claim_creation(gate) %}
@@ -30,6 +30,9 @@
 {% macro needs_migration(gate) %}
   {{ return((qgate.old_tables_left(gate) if gate.meta else qgate.find_format_1(gate)) is not none) }}
 {% endmacro %}
+
+{# State that was in neither place may have moved between the two looks. #}
+{% macro unless_just_migrated(gate) %}{{ return(gate if gate.meta else qgate.with_stored_meta(gate)) }}{% endmacro %}
 
 {# The alias of the tables that a killed migration has yet to drop, or none. #}
 {% macro old_tables_left(gate) %}{{ return(gate.meta.get('format_1', {}).get('tables_of')) }}{% endmacro %}
@@ -57,19 +60,18 @@
   {{ return([gate.relation.identifier] + ([] if gate.name | lower in taken else [gate.name])) }}
 {% endmacro %}
 
-{# The gate `in_format_1`, with its `stored` row of `meta`; or none. #}
+{# The gate `in_format_1`, or none. It goes by names alone, as another thread may be dropping the tables.
+   No later format has `left_out`. #}
 {% macro find_format_1(gate) %}
-  {% set places = {} %}
-  {% for alias in qgate._former_aliases(gate) %}
-    {% do places.update({qgate.prefix_for(alias) ~ 'old_meta': (alias, true)}) %}
-    {% do places.update({qgate.prefix_for(alias) ~ 'meta': (alias, false)}) %}
+  {% set aliases, names = qgate._former_aliases(gate), [] %}
+  {% for alias in aliases %}
+    {% for name in ('old_meta', 'meta', 'left_out') %}{% do names.append(qgate.prefix_for(alias) ~ name) %}{% endfor %}
   {% endfor %}
-  {% set existing = qgate.existing_tables(gate.relation, places | list) %}
-  {% for name, (alias, is_copy) in places.items() if name | lower in existing %}
-    {% set old = qgate.in_format_1(gate, alias, is_copy) %}
-    {% for row in qgate.rows_of('select * from ' ~ old.state.meta) if row.format == 1 %}
-      {{ return(dict(old, stored=row)) }}
-    {% endfor %}
+  {% set existing = qgate.existing_tables(gate.relation, names) %}
+  {% for alias, (copy, meta, left_out) in zip(aliases, names | map('lower') | batch(3)) %}
+    {% if copy in existing or meta in existing and left_out in existing %}
+      {{ return(qgate.in_format_1(gate, alias, is_copy=copy in existing)) }}
+    {% endif %}
   {% endfor %}
   {{ return(none) }}
 {% endmacro %}

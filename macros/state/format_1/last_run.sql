@@ -3,7 +3,8 @@
   expectations.yml may have changed along with the upgrade, so the stored columns go before it.
 #}
 {% macro as_it_last_ran(gate, old) %}
-  {% set stored = fromjson(old.stored.settings) %}
+  {% set row = qgate.rows_of('select * from ' ~ old.state.meta) | first or {'clock': 0, 'settings': '{}'} %}
+  {% set old, stored = dict(old, clock=row.clock | int), fromjson(row.settings) %}
   {% set meta = {'bases': qgate._bases_in_use(old, stored.get('bases', [])), 'raw_columns': [], 'first_names': {}} %}
   {% for name in 'described judged_version has_facts rule_versions raw_columns keyed roles aged_by'.split() %}
     {% do meta.update({name: stored[name]}) if name in stored %}
