@@ -32,6 +32,8 @@ NUMBERS = [str(number) for number in range(1, 21)]
         ("price", ["1.5", "20"], {"type": "decimal(15,2)"}),
         ("price", ["1.250,50"], {"type": "decimal(15,2)", "decimal_mark": ",", "thousands": "."}),
         ("price", ["1,250"], {"type": "text"}),
+        ("capital", ["2.8", "52.61"], {"type": "float"}),
+        ("Soll", ["2.80", "52.61"], {"type": "decimal(15,2)"}),
         ("lat", ["40.7672"], {"type": "float"}),
         ("paid", ["Yes", "no"], {"type": "boolean"}),
         ("day", ["2026-03-04"], {"type": "date"}),

@@ -149,7 +149,9 @@ def _number(name: str, values: list[str], marks: spelling.Marks, habits: Habits)
     scale = max(len(fraction) for _, _, fraction in parts)
     if any(re.match(r"0\d", whole) for whole, _, _ in parts):
         return None
-    if any("e" in value.lower() for value in values) or scale > 3:
+    # Where the places vary, the next file may have more.
+    is_measure = not names.is_money(name) and any(len(fraction) != scale for _, _, fraction in parts)
+    if any("e" in value.lower() for value in values) or scale > 3 or is_measure:
         kind = "float"
     elif scale == 0 and digits <= 18 and not names.is_money(name):
         kind = "integer"
