@@ -220,10 +220,13 @@ def test_a_tsv_that_a_program_quoted_is_unquoted(save, quoting):
         (";;6;1.013,50", True),
         ("Total;fuel;40;60,00", False),
         ("pin;x;6;1.013,50", False),
+        ("3;Total Recall;6;9,99", False),
         (";;7;1.013,50", False),
     ],
 )
-def test_a_row_of_totals_is_set_apart(save, last, is_total):
+@pytest.mark.parametrize("block_bytes", [1, 1000])
+def test_a_row_of_totals_is_set_apart(save, monkeypatch, last, is_total, block_bytes):
+    monkeypatch.setattr(text, "BLOCK_BYTES", block_bytes)
     path = save(f"item;kind;qty;sum\nbolt;a;2;1.000,00\nnut;b;4;13,50\n{last}\nEnd of report\n")
     marks = [(row.malformed or "")[:8] for row in with_total_held(open_table(path)).rows()]
     assert marks == ["", "", "[total] " * is_total, "End of r"]

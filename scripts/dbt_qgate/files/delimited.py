@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -35,10 +35,14 @@ class _Dialect:
         quoted = f'{opened}"(?!{plain})'
         stray = rf'(?!{start}{opened}\Z)"' if is_tsv else f'(?!{start})"'
         row = rf'(?>(?:[^"\r\n]++|{start}{quoted}|{stray})*)'
-        self.rows = re.compile(rf"({row}{end})|({row}{opened}\Z|[^\r\n]*{end})".encode()).findall
-        """A pair for each row. Its text is second if it is a misquoted line, or still inside quotes."""
+        self._row = re.compile(rf"({row}{end})|{row}{opened}\Z|[^\r\n]*{end}".encode())
         self.is_open = re.compile(rf"{row}{opened}".encode()).fullmatch
         self._cell = re.compile(f"(?<!{plain}){' ?' * is_spaced}(?:({quoted})|({plain}*))".encode())
+
+    def rows(self, text: bytes) -> tuple[list[bytes], list[bytes]]:
+        """Each row's text; and the same, but empty for a misquoted line or a row still inside quotes."""
+        sound = self._row.findall(text)
+        return sound if all(sound) else [found[0] for found in self._row.finditer(text)], sound
 
     def cells(self, row: bytes) -> list[str]:
         found = self._cell.finditer(row.rstrip(b"\r\n"))
@@ -63,7 +67,8 @@ def read_delimited(file: TextFile, expected: Sequence[str], given: Sequence[str]
     readings = []
     for separator in declared[1].decode() if declared else _SEPARATORS:
         dialect = _Dialect(separator, True, quotes_all)
-        texts = [good or bad.splitlines(True)[0] for good, bad in dialect.rows(sample)[:SAMPLE_ROWS]]
+        texts, sound = dialect.rows(sample)
+        texts = [sound[at] or text.splitlines(True)[0] for at, text in enumerate(texts[:SAMPLE_ROWS])]
         rows = [dialect.cells(text) for text in texts]
         if header := find_header(rows, expected, given):
             readings.append((_fit(header, rows), separator, header, texts))
@@ -111,11 +116,13 @@ def _blocks(file: TextFile, dialect: _Dialect, header: Header, top: bytes) -> It
     for piece in chain(file.pieces(), [b"\t\n"] * (dialect.separator == "\t")):
         piece, skip = piece[skip:], max(skip - len(piece), 0)
         unfinished = bool(piece) and not piece.endswith((b"\n", b"\r"))
-        rows = dialect.rows(pending + piece + b"\n" * unfinished)
-        pending = rows.pop()[1] if rows and dialect.is_open(rows[-1][1]) else b""
-        if rows:
-            block, line = _parse(rows, line, dialect, header)
-            last = dialect.cells(rows[-1][0]) if unfinished and not pending else []
+        texts, sound = dialect.rows(pending + piece + b"\n" * unfinished)
+        pending = texts[-1] if texts and not sound[-1] and dialect.is_open(texts[-1]) else b""
+        if pending:
+            texts, sound = texts[:-1], sound[:-1]
+        if texts:
+            block, line = _parse(texts, sound, line, dialect, header)
+            last = dialect.cells(sound[-1]) if unfinished and not pending else []
             if "".join(last).strip() and len(last) < len(header.cells):
                 raise cut_off(file.path, line - 1, "in the middle of a row")
             yield block
@@ -126,15 +133,12 @@ def _blocks(file: TextFile, dialect: _Dialect, header: Header, top: bytes) -> It
 
 
 def _parse(
-    rows: list[tuple[bytes, bytes]], line: int, dialect: _Dialect, header: Header
+    texts: list[bytes], sound: list[bytes], line: int, dialect: _Dialect, header: Header
 ) -> tuple[Block, int]:
     """Also gives the line after the last row."""
-    texts, names = [good or bad for good, bad in rows], [str(at) for at in range(len(header.cells))]
-    misfits = {index for index, (good, _) in enumerate(rows) if not good}
-    well_quoted = (
-        [index for index in range(len(rows)) if index not in misfits] if misfits else range(len(rows))
-    )
-    text = b"".join([good for good, _ in rows])
+    count, text, names = len(texts), b"".join(sound), [str(at) for at in range(len(header.cells))]
+    well_quoted = list(compress(range(count), sound))
+    misfits = set() if all(sound) else set(range(count)).difference(well_quoted)
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         misfits.add(well_quoted[row.number - 2])
@@ -161,11 +165,10 @@ def _parse(
     ).slice(1)
     if misfits:
         fitting = iter(range(len(table)))
-        table = table.take(
-            pa.array([None if at in misfits else next(fitting) for at in range(len(rows))], pa.int64())
-        )
+        order = [None if at in misfits else next(fitting) for at in range(count)]
+        table = table.take(pa.array(order, pa.int64()))
     cells = [column.combine_chunks() for column in table.columns]
-    starts: Sequence[int] = range(line, line + len(rows) + 1)
+    starts: Sequence[int] = range(line, line + count + 1)
     if count_lines(text) != len(well_quoted):
         starts = list(accumulate(map(count_lines, texts), initial=line))
 
@@ -174,8 +177,8 @@ def _parse(
         [c for at, c in enumerate(cells) if at not in header.used],
     )
     faulty = {index for index in misfits if "".join(dialect.cells(texts[index])).strip()}
-    faulty.update(pc.indices_nonzero(_any_filled(margins, len(rows))).to_pylist())
-    filled = _any_filled(used, len(rows))
+    faulty.update(pc.indices_nonzero(_any_filled(margins, count)).to_pylist())
+    filled = _any_filled(used, count)
     if not faulty and not filled.false_count:
         return Block(used, starts[:-1]), starts[-1]
     kept = sorted(faulty.union(pc.indices_nonzero(filled).to_pylist()))

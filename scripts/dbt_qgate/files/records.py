@@ -15,9 +15,13 @@ from dbt_qgate.files.text import TextFile, cut_off
 class _Number(str):
     """A number's own spelling."""
 
+    __slots__ = ()
+
 
 class _Object(list[tuple[str, Any]]):
     """An object's pairs, so that a repeated key is not lost."""
+
+    __slots__ = ()
 
 
 _DECODER = json.JSONDecoder(

@@ -1,13 +1,14 @@
 """Finds a row of totals at a table's end, which would double every sum if it were a fact."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dbt_qgate.files.spelling import MARKS, read_number
+from dbt_qgate.files.spelling import MARKS, fits_number
 from dbt_qgate.files.table import Block, Table, as_line
 
 TOTAL = "[total] "
@@ -22,52 +23,59 @@ _LABEL = re.compile(
 
 def with_total_held(table: Table) -> Table:
     def blocks() -> Iterator[Block]:
-        last: Block | None = None
-        for block in (block for block in table.blocks() if block.lines):
-            if last:
-                yield last
-            last = block
-        if last:
-            yield _held(table, last)
+        last: list[Block] = []
+        for block in table.blocks():
+            last.append(block)
+            while sum(len(each.lines) for each in last[1:]) >= _LAST_ROWS:
+                yield last.pop(0)
+        lines = [line for block in last for line in block.lines[-_LAST_ROWS:]][-_LAST_ROWS:]
+        yield from (_held(table, block, lines) for block in last)
 
     return replace(table, blocks=blocks)
 
 
-def _held(table: Table, block: Block) -> Block:
-    rows = range(len(block.lines))
-    ends = {at: [(array[at].as_py() or "").strip() for array in block.cells] for at in rows[-_LAST_ROWS:]}
-    totals = {at: TOTAL + as_line(row) for at, row in ends.items() if _is_total(table, block.lines[at], row)}
+def _held(table: Table, block: Block, last_lines: list[int]) -> Block:
+    rows, totals = range(len(block.lines)), {}
+    for at in rows[-_LAST_ROWS:]:
+        row = [(array[at].as_py() or "").strip() for array in block.cells]
+        if block.lines[at] in last_lines and _is_total(table, block.lines[at], row):
+            totals[at] = TOTAL + as_line(row)
     if not totals:
         return block
     others = pa.array([None if at in totals else at for at in rows], pa.int64())
-    return replace(
-        block, cells=[array.take(others) for array in block.cells], malformed={**block.malformed, **totals}
-    )
+    cells = [array.take(others) for array in block.cells]
+    return replace(block, cells=cells, malformed={**block.malformed, **totals})
 
 
 def _is_total(table: Table, line: int, row: list[str]) -> bool:
     """A firm may be called Total, and a number may be a sum by chance, so it takes two signs."""
-    numbers = {at: cell for at, cell in enumerate(row) if any(_amount(cell, marks) for marks in MARKS)}
+    numbers = {at: _sums(pa.array([cell])) for at, cell in enumerate(row) if _is_number(cell)}
     words = [cell for at, cell in enumerate(row) if cell and at not in numbers]
-    is_labelled = bool(words and _LABEL.match(words[0]))
+    is_labelled = bool(_LABEL.match(next(filter(None, row), "")))
     if not numbers or not (is_labelled or not (words or row[0])):
         return False
-    above: dict[int, list[str | None]] = {at: [] for at in range(len(row)) if at in numbers or not row[at]}
+    left, gaps = dict(numbers), {at for at, cell in enumerate(row) if not cell}
     for block in table.blocks():
-        sound = [n for n, start in enumerate(block.lines) if start < line and n not in block.malformed]
-        for at, cells in above.items():
-            cells += pc.take(block.cells[at], pa.array(sound, pa.int64())).to_pylist()
-    has_gap = any(len(cells) > 1 and all(cells) for at, cells in above.items() if not row[at])
-    sums = [_is_sum(cell, above[at]) for at, cell in numbers.items()]
-    return any(sums) or (has_gap and len(words) == 1) if is_labelled else has_gap and all(sums)
+        above = bisect_left(block.lines, line)
+        faulty = sum(at < above for at in block.malformed)
+        gaps = {at for at in gaps if block.cells[at][:above].null_count == faulty}
+        for at, rest in left.items():
+            left[at] = [a - b for a, b in zip(rest, _sums(block.cells[at][:above]), strict=True)]
+    is_sum = [any(a and abs(b) < 0.011 for a, b in zip(numbers[at], left[at], strict=True)) for at in numbers]
+    if is_labelled:
+        return any(is_sum) or (bool(gaps) and len(words) == 1)
+    return bool(gaps) and all(is_sum)
 
 
-def _is_sum(total: str, cells: list[str | None]) -> bool:
-    readings = ((marks, amount) for marks in MARKS if (amount := _amount(total, marks)))
-    return any(
-        abs(sum(_amount(cell or "", marks) for cell in cells) - amount) < 0.011 for marks, amount in readings
-    )
+def _is_number(cell: str) -> bool:
+    return any(fits_number(cell.strip(" \u00a0$€£"), marks) for marks in MARKS)
 
 
-def _amount(cell: str, marks: tuple[str, str | None]) -> float:
-    return read_number(cell.strip(" \u00a0$€£"), marks) or 0
+def _sums(cells: pa.Array) -> list[float]:
+    """With a point as the decimal mark, and with a comma."""
+    sums = []
+    for mark in ".,":
+        bare = pc.replace_substring(pc.replace_substring_regex(cells, f"[^-0-9{mark}]", ""), mark, ".")
+        numbers = bare.filter(pc.match_substring_regex(bare, r"^-?[0-9]{0,30}\.?[0-9]+$"))
+        sums.append(pc.sum(numbers.cast(pa.float64())).as_py() or 0)
+    return sums
