@@ -7,7 +7,7 @@
     select e.entry_id, e.row_key, e.seq, e.state, {{ qgate.order_as_it_came(gate, 'e.ord') }} as ord,
       {{ 'e.overtaken' if gate.key or gate.when_gone == 'delete' else 0 }} as overtaken,
       {# The state lacks the versions and rivals that came since, and the fact that a patch of an earlier format replaced. #}
-      case when e.overtaken = 1 or c.qgate_is_choice = 1 or c.qgate_number = 0 or {{ qgate.changes_order(gate) }}
+      case when e.overtaken = 1 or c.qgate_is_choice = 1 or c.qgate_number <= 0 or {{ qgate.changes_order(gate) }}
         or e.entry_id in (select entry_id from {{ gate.state.events }} v where action = 'reused')
         then 1 else 0 end as needs_source,
       case when e.state not in ('dropped', 'returned', 'restored') then 'undecided'

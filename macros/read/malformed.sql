@@ -18,7 +18,7 @@
     {% do looked_up.append((rule.to.get('ref') or rule.to.source)[-1]) %}
   {% endfor %}
   {# The list grows as the loop goes down it. #}
-  {% for node in reached if not modules.re.search('(?i)_malformed"?\\s+is\\s+null', node.get('raw_code', '')) %}
+  {% for node in reached if not qgate._leaves_out_malformed(node) %}
     {% for id in node.get('depends_on', {}).get('nodes', []) %}
       {% set parent = graph.sources.get(id) or graph.nodes.get(id) %}
       {% set is_read = parent and (parent.name not in looked_up or parent.name in node.raw_code) %}
@@ -31,4 +31,9 @@
     {% endfor %}
   {% endfor %}
   {{ return(sources | unique(attribute='relation') | list) }}
+{% endmacro %}
+
+{# The line that the refusal asks for. #}
+{% macro _leaves_out_malformed(node) %}
+  {{ return('_malformed is null' in node.get('raw_code', '').lower().replace('"', '').split() | join(' ')) }}
 {% endmacro %}

@@ -31,20 +31,22 @@
 
 
 {# Takes the gate's lock, until `commit`, and only then reads where the gate stands. `shared` locks out runs alone.
-   `has` says which of the state's tables have rows, so that queries can leave the others out. #}
-{% macro locked(gate, shared=false) %}
+   `has` says which of the state's tables have rows, so that queries can leave the others out.
+   `more` has queries for other numbers to read at the same time. #}
+{% macro locked(gate, shared=false, more={}) %}
   {% do qgate.lock(gate, shared) %}
   {% set state = gate.state %}
   {% set probes = {
     'entries': state.entries, 'open_entries': state.entries ~ ' where is_open = 1',
     'keyless_entries': state.entries ~ " where row_key = '*' and broken = 1", 'patches': state.corrections,
     'postings': state.postings, 'marks': state.marks, 'arrivals': state.arrivals, 'parked': state.parked} %}
+  {% set numbers = dict(more,
+    last_seq='select coalesce(max(seq), 0) from ' ~ state.batches,
+    last_take='select coalesce(max(take), 0) from ' ~ state.batches,
+    latest_seq='select coalesce(max(seq), 0) from (select seq from ' ~ state.batches ~ ' where '
+      ~ qgate.unplanned("state in ('succeeded', 'stopped')") ~ ' order by seq desc limit 1) b') %}
   {% set sql %}
-    select m.*, (select coalesce(max(seq), 0) from {{ state.batches }}) as last_seq,
-      (select coalesce(max(take), 0) from {{ state.batches }}) as last_take,
-      (select coalesce(max(seq), 0) from (
-         select seq from {{ state.batches }} where {{ qgate.unplanned("state in ('succeeded', 'stopped')") }}
-         order by seq desc limit 1) b) as latest_seq
+    select m.* {%- for name, query in numbers.items() %}, ({{ query }}) as {{ name }}{% endfor %}
       {%- for name, rows in probes.items() %},
       (select count(*) from (select 1 as one from {{ rows }} limit 1) found) as has_{{ name }}
       {%- endfor %}
@@ -54,8 +56,9 @@
   {% set gate = qgate._with_row_of_meta(gate, row) %}
   {% set has = {'barred_keys': gate.meta.get('has_barred_keys')} %}
   {% for name in probes %}{% do has.update({name: row['has_' ~ name] > 0}) %}{% endfor %}
-  {{ return(dict(gate, has=has, last_seq=row.last_seq | int, last_take=row.last_take | int, latest_seq=row.latest_seq | int,
-    now=qgate.time_literal(qgate.now()), salt=local_md5(invocation_id ~ gate.relation ~ qgate.now()))) }}
+  {% for name in numbers %}{% do numbers.update({name: row[name] | int}) %}{% endfor %}
+  {{ return(dict(gate, has=has, now=qgate.time_literal(qgate.now()),
+    salt=local_md5(invocation_id ~ gate.relation ~ qgate.now()), **numbers)) }}
 {% endmacro %}
 
 {% macro now() %}
@@ -72,15 +75,17 @@
     {% do qgate.checkpoint() %}
   {% endif %}
   {% do qgate.lock(gate, false) %}
-  {% set last = qgate.rows_of('select coalesce(max(run), 0) as run,'
-    ~ ' coalesce(max(case when finished_at is not null then run end), 0) as finished from ' ~ gate.state.runs)[0] %}
-  {% set record = {'run': last.run | int + 1, 'state': "'failed'", 'started_at': qgate.time_literal(qgate.now())} %}
-  {% do qgate.run_sql(gate, qgate.insert_values(gate.state.runs, [record])[0].sql) %}
+  {% set runs, started = gate.state.runs, qgate.time_literal(qgate.now()) %}
+  {% do qgate.run_sql(gate, qgate.insert_from(
+    runs, {'run': 'coalesce(max(run), 0) + 1', 'state': "'failed'", 'started_at': started}, runs).sql) %}
   {% do adapter.commit() if qgate.has_transactions() %}
-  {% set gate = qgate.locked(gate) %}
+  {# Another run may have started since the commit. #}
+  {% set gate = qgate.locked(gate, more={
+    'run': 'select max(run) from ' ~ runs ~ ' r where started_at = ' ~ started,
+    'last_finished_run': 'select coalesce(max(run), 0) from ' ~ runs ~ ' r where finished_at is not null'}) %}
   {# Without transactions, a killed run may have moved the clock. This run takes its place, and ages nothing twice. #}
-  {{ return(dict(gate, run=record.run, last_finished_run=last.finished | int,
-    is_aged=not qgate.has_transactions() and gate.meta.get('aged_by', 0) > last.finished)) }}
+  {{ return(dict(gate,
+    is_aged=not qgate.has_transactions() and gate.meta.get('aged_by', 0) > gate.last_finished_run)) }}
 {% endmacro %}
 
 {% macro finish_run(gate, state, clock) %}
