@@ -22,14 +22,16 @@
       node.name ~ ' is materialized as qgate but has no gate. Add it to expectations.yml, and start the model with '
       ~ '{{ gate_' ~ node.name ~ '() }}') %}
   {% endif %}
-  {% set relation = api.Relation.create(database=node.database, schema=node.schema, identifier=node.alias, type='table') %}
+  {% set relation = api.Relation.create(
+    database=node.database, schema=node.schema, identifier=node.alias, type='table') %}
   {# A grant on the marts must not expose raw rows. A SQLite view, such as a report, cannot read another schema. #}
   {% set schema = node.schema if qgate.dialect().one_schema else spec.state_schema or node.schema ~ '_qgate' %}
   {% set home, prefix, state = relation.incorporate(path={'schema': schema}), qgate.prefix_for(node.name), {} %}
   {% for table in qgate.state_tables() %}
     {% do state.update({table: home.incorporate(path={'identifier': prefix ~ table}) | string}) %}
   {% endfor %}
-  {{ return(dict(spec, spec=spec, relation=relation, home=home, prefix=prefix, state=state, work=[], statements=[], lease={})) }}
+  {{ return(dict(
+    spec, spec=spec, relation=relation, home=home, prefix=prefix, state=state, work=[], statements=[], lease={})) }}
 {% endmacro %}
 
 {# PostgreSQL cuts names at 63 bytes. #}
@@ -41,8 +43,10 @@
 {% macro bind_gate(gate, described) %}
   {% set bound = qgate.bind(gate.spec, described, gate.meta or {}) %}
   {% if bound.missing %}
-    {% do qgate.refuse(gate, 'expectations.yml names ' ~ bound.missing | join(', ') ~ ', which the model does not select. '
-      ~ 'It selects: ' ~ described | map(attribute='name') | join(', '), 'Correct the model or expectations.yml.') %}
+    {% do qgate.refuse(gate,
+      'expectations.yml names ' ~ bound.missing | join(', ') ~ ', which the model does not select. ' ~ 'It selects: '
+        ~ described | map(attribute='name') | join(', '),
+      'Correct the model or expectations.yml.') %}
   {% endif %}
   {% set named = dict(zip(bound.columns | map(attribute='name') | map('lower'), bound.columns)) %}
   {% if gate.stamp and gate.stamp | lower in named %}
@@ -55,7 +59,8 @@
   {% set batch = (gate.batch or '_batch') | lower %}
   {% set not_content = (gate.ignore + [batch, '_batch', '_row']) | map('lower') | list %}
   {% set content = [] %}
-  {% for name, column in named.items() if name not in not_content or column.in_key or name == batch and gate.repeats == 'post' %}
+  {% for name, column in named.items()
+    if name not in not_content or column.in_key or name == batch and gate.repeats == 'post' %}
     {% do content.append(column) %}
   {% endfor %}
   {{ return(dict(gate,
@@ -69,9 +74,11 @@
 {% macro _parents(gate) %}
   {% set parents = {} %}
   {% for rule in gate.spec.rules if rule.type == 'references' %}
-    {% for node in graph.nodes.values() if 'ref' in rule.to and node.name == rule.to.ref[-1] and node.config.materialized == 'ephemeral' %}
+    {% for node in graph.nodes.values()
+      if 'ref' in rule.to and node.name == rule.to.ref[-1] and node.config.materialized == 'ephemeral' %}
       {% do exceptions.raise_compiler_error(
-        gate.name ~ ': rule ' ~ rule.name ~ ': ' ~ node.name ~ ' is ephemeral, so there is nothing to look values up in. Make it a view or a table.') %}
+        gate.name ~ ': rule ' ~ rule.name ~ ': ' ~ node.name
+        ~ ' is ephemeral, so there is nothing to look values up in. Make it a view or a table.') %}
     {% endfor %}
     {% set relation = (ref(*rule.to.ref) if 'ref' in rule.to else source(*rule.to.source)) | string %}
     {% set columns = qgate.describe('select * from ' ~ relation) %}

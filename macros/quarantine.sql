@@ -1,4 +1,5 @@
-{# The body of a quarantine model: a view of a gate's open entries. `raw=true` adds the raw columns, NULL once they have expired. #}
+{# The body of a quarantine model: a view of a gate's open entries. `raw=true` adds the raw columns, NULL once they have
+   expired. #}
 {% macro quarantine(fact, raw=false) %}
   {{ config(materialized='view') }}
   {% if not execute %}
@@ -10,10 +11,12 @@
     {% set gates = gates | selectattr('alias', 'eq', fact.identifier) | list %}
   {% endif %}
   {% if not gates %}
-    {% do exceptions.raise_compiler_error(model.name ~ ': qgate.quarantine needs the ref() of a gated model, and this one has no gate.') %}
+    {% do exceptions.raise_compiler_error(
+      model.name ~ ': qgate.quarantine needs the ref() of a gated model, and this one has no gate.') %}
   {% endif %}
   {% set gate = dict(qgate.readable(qgate.locate(gates[0])), now=qgate.current_moment()) %}
-  {% set own = ['entry_id', 'state', 'reasons', 'age_runs', 'would_pass', 'batch', 'row_index', 'labels', 'fingerprint', 'operator', 'created_at'] %}
+  {% set own = ['entry_id', 'state', 'reasons', 'age_runs', 'would_pass', 'batch', 'row_index', 'labels', 'fingerprint',
+    'operator', 'created_at'] %}
   {% set raw_columns = (gate.meta.described or []) | map(attribute='name') | list if raw and gate.meta else [] %}
   select e.{{ own | join(', e.') }}
     {%- for name in raw_columns %},
@@ -21,7 +24,8 @@
     {%- endfor %}
   from {{ qgate.entries_with_age(gate) }} e
   {%- if raw_columns %}
-  left join {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id{% if gate.retention %} and not {{ qgate.has_expired(gate) }}{% endif %}
+  left join {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id{% if gate.retention %}
+    and not {{ qgate.has_expired(gate) }}{% endif %}
   {%- endif %}
   where e.is_open = 1
 {% endmacro %}

@@ -48,13 +48,15 @@
   {% set batches = [] %}
   {% for batch in feed.batches %}
     {% if batch.seq not in stopped %}
-      {% do batches.append(dict(batch, is_tested=false, trial=trial.batches | selectattr('seq', 'eq', batch.seq) | first)) %}
+      {% do batches.append(dict(
+        batch, is_tested=false, trial=trial.batches | selectattr('seq', 'eq', batch.seq) | first)) %}
     {% elif batch.first_take or not gate.batch_column %}
       {% do batches.append(dict(batch, is_tested=false, is_pending=false, has_parked=true)) %}
     {% endif %}
   {% endfor %}
   {% set held = [] if gate.when_gone == 'delete' else qgate.held_rows(gate, batches) %}
-  {{ return(qgate.route(gate, dict(trial.feed, batches=batches, patchable=feed.patchable + held, whole=true, rebuilds=true))) }}
+  {{ return(qgate.route(
+    gate, dict(trial.feed, batches=batches, patchable=feed.patchable + held, whole=true, rebuilds=true))) }}
 {% endmacro %}
 
 
@@ -68,12 +70,15 @@
   {% do counts.update(deleted=qgate.deleted_facts(plan), released=plan.totals.releases) %}
   {% set updated = plan.totals.source_updates + plan.totals.plain_updates %}
   {% for name, count in counts.items() if count %}
-    {% set split = ' ({:,} new, {:,} updated)'.format(count - updated, updated) if name == 'loaded' and updated else '' %}
+    {% set split = ' ({:,} new, {:,} updated)'.format(count - updated, updated) if name == 'loaded' and updated
+      else '' %}
     {% do parts.append('{:,} {}{}'.format(count, name, split)) %}
   {% endfor %}
   {% if not (gate.batch_column or gate.order_column) and plan.batches | selectattr('reasons.duplicate_key') | list %}
-    {% do log(gate.name ~ ': rows that share a key are held as duplicate_key. If the source keeps several versions of a '
-      ~ 'key, add `order_by` or `batch` to the gate in expectations.yml.', info=true) %}
+    {% do log(
+      gate.name ~ ': rows that share a key are held as duplicate_key. If the source keeps several versions of a '
+        ~ 'key, add `order_by` or `batch` to the gate in expectations.yml.',
+      info=true) %}
     {% do parts.append('duplicate_key: add order_by or batch if these are versions') %}
   {% endif %}
   {% for stop in stops %}{% do messages.append(qgate.stop_message(gate, stop)) %}{% endfor %}

@@ -10,11 +10,13 @@
   {% set plan = qgate.route(gate, qgate.feed(model=reading.model, in_model=reading.in_model, batches=untested)) %}
 
   {% set result = {'rows': plan.batches | sum(attribute='rows'), 'failed': plan.batches | sum(attribute='failed'),
-                   'reasons': {}, 'warnings': {}, 'stops': [], 'changed_rules': qgate._changed_rules(stored, gate, plan)} %}
+    'reasons': {}, 'warnings': {}, 'stops': [], 'changed_rules': qgate._changed_rules(stored, gate, plan)} %}
   {% for batch in plan.batches %}
     {% do batch.update(is_tested=true) %}
     {% for kind in ('reasons', 'warnings') %}
-      {% for reason, count in batch[kind].items() %}{% do result[kind].update({reason: result[kind].get(reason, 0) + count}) %}{% endfor %}
+      {% for reason, count in batch[kind].items() %}
+        {% do result[kind].update({reason: result[kind].get(reason, 0) + count}) %}
+      {% endfor %}
     {% endfor %}
   {% endfor %}
   {% for stop in qgate.find_stops(dict(gate, unique_rules=[]), plan.batches) %}
@@ -24,7 +26,8 @@
   {{ return(dict(result, reasons=dict(result.reasons | dictsort(by='value', reverse=true)))) }}
 {% endmacro %}
 
-{# For each rule that is new or edited since the last run: how many `rows` and `facts` it would hold that have no entry. #}
+{# For each rule that is new or edited since the last run: how many `rows` and `facts` it would hold that have no
+   entry. #}
 {% macro _changed_rules(stored, gate, plan) %}
   {% set last = stored.meta.rule_versions.get(stored.meta.judged_version) if stored.meta else none %}
   {% set changed = {} %}
@@ -34,11 +37,14 @@
   {% if changed and plan.fates %}
     {% set sql %}
       select part.value as reason, count(*) as total from {{ plan.fates }} f {{ qgate.join_parts('f.reasons') }}
-      where f.new_state = 'held' and not {{ qgate.is_among('f.fingerprint', 'select fingerprint from ' ~ stored.state.entries
+      where f.new_state = 'held'
+        and not {{ qgate.is_among('f.fingerprint', 'select fingerprint from ' ~ stored.state.entries
         ~ " e where state not in ('superseded', 'released', 'withdrawn')") }}
       group by 1
     {% endset %}
-    {% for row in qgate.rows_of(sql) if row.reason in changed %}{% do changed[row.reason].update(rows=row.total | int) %}{% endfor %}
+    {% for row in qgate.rows_of(sql) if row.reason in changed %}
+      {% do changed[row.reason].update(rows=row.total | int) %}
+    {% endfor %}
   {% endif %}
   {% set facts = qgate.judgeable_facts(stored) if changed else {} %}
   {% for row in (qgate.rows_of(qgate.rule_breaks(facts.gate)) if facts.gate else []) if row.reason in changed %}

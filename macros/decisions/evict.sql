@@ -3,8 +3,10 @@
   {% set result = {'evicted': 0, 'reasons': {}} %}
   {% if gate.facts %}
     {% set suspects = gate.facts if gate.unique_rules else qgate.work(gate, 'suspects', qgate.suspect_facts(gate)) %}
-    {% set keys = '(select ' ~ qgate.key_of_fact(gate, 'f') ~ ' as row_key, 1 as occurrence from ' ~ suspects ~ ' f)' if gate.key
-      else '(select qgate_print as row_key, qgate_line as occurrence from ' ~ qgate.posted_lines(gate, suspects) ~ ' f)' %}
+    {% set keys = '(select ' ~ qgate.key_of_fact(gate, 'f') ~ ' as row_key, 1 as occurrence from ' ~ suspects ~ ' f)'
+      if gate.key
+      else '(select qgate_print as row_key, qgate_line as occurrence from ' ~ qgate.posted_lines(gate, suspects)
+        ~ ' f)' %}
     {% set rows = qgate.work(gate, 'facts', qgate.rows_of_facts(gate, suspects)) %}
     {% set plan = qgate.route(dict(gate, deleted_when=none), qgate.feed(stored=['select * from ' ~ rows ~ ' f'],
       displaced=qgate.work(gate, 'keys', 'select * from ' ~ keys ~ ' k'), operator=operator, note=note)) %}
@@ -14,7 +16,8 @@
     {% endfor %}
     {% do result.update(evicted=plan.totals.removals) %}
     {% if result.evicted and not dry_run %}
-      {% set meta = dict(gate.meta, has_facts=qgate.has_facts_after(gate, plan), rule_versions=qgate.rule_versions(gate)) %}
+      {% set meta = dict(
+        gate.meta, has_facts=qgate.has_facts_after(gate, plan), rule_versions=qgate.rule_versions(gate)) %}
       {% do qgate.apply(gate, qgate.plan_writes(gate, plan, gate.clock) + qgate.save_meta(gate, meta)) %}
     {% endif %}
   {% endif %}
@@ -40,5 +43,6 @@
 {% macro suspect_facts(gate, over_facts=none) %}
   {% set facts = over_facts or qgate.gate_over_facts(gate, qgate.describe('select * from ' ~ gate.relation)) %}
   {% set screened = qgate.screened(facts, gate.relation) %}
-  select {{ qgate.qualified(facts.columns, 'i') | join(', ') }} from {{ screened.rows }} i where not {{ screened.passes }}
+  select {{ qgate.qualified(facts.columns, 'i') | join(', ') }} from {{ screened.rows }} i
+  where not {{ screened.passes }}
 {% endmacro %}

@@ -9,7 +9,8 @@
     ~ rows ~ ' j where reasons is null' %}
   {% set others = qgate.live_corrections(gate) ~ ' and qgate_posts_as in (select content from ' ~ rows ~ ' j)'
     ~ ' and not ' ~ qgate.is_among('qgate_entry_id', 'select own_entry from ' ~ rows ~ ' j') %}
-  {% set numbers = qgate.work(gate, 'numbers', qgate.line_numbers(gate, new ~ ' union all ' ~ others), index='entry_id') %}
+  {% set numbers = qgate.work(
+    gate, 'numbers', qgate.line_numbers(gate, new ~ ' union all ' ~ others), index='entry_id') %}
   {% set names = qgate.row_defaults() | reject('eq', 'known_occurrence') | list
     + ['id', 'fingerprint', 'content', 'ord', 'row_index', 'reasons', 'warnings', 'deletes'] %}
   (select j.{{ names | join(', j.') }}{% for _ in gate.unique_rules %}, j.claim_{{ loop.index }}{% endfor %},
@@ -18,7 +19,8 @@
 {% endmacro %}
 
 {% macro live_corrections(gate) %}
-  select qgate_entry_id as entry_id, qgate_came_as as came_as, qgate_line as line, qgate_posts_as as content, 0 as is_new
+  select qgate_entry_id as entry_id, qgate_came_as as came_as, qgate_line as line, qgate_posts_as as content,
+    0 as is_new
   from {{ gate.state.corrections }} c where qgate_is_live = 1
 {% endmacro %}
 
@@ -31,7 +33,8 @@
     from corrections c left join {{ gate.state.entries }} e on e.entry_id = c.entry_id where c.content <> c.came_as
     {% if gate.batch_column and gate.has.arrivals %}
     union
-    select c.*, a.seq from corrections c join {{ gate.state.arrivals }} a on a.row_key = c.came_as and a.occurrence = c.line
+    select c.*, a.seq from corrections c join {{ gate.state.arrivals }} a on a.row_key = c.came_as
+      and a.occurrence = c.line
     where c.content <> c.came_as
     {% endif %}
   ),
@@ -51,8 +54,10 @@
 {% macro plain_lines(gate, contents) %}
   select content, scope, max(occurrence) as highest from (
     {% for table, column in (('postings', 'fingerprint'), ('entries', 'fingerprint'), ('arrivals', 'row_key')) %}
-    select {{ column }} as content, {{ qgate._batch_scope(gate, 'seq') }} as scope, occurrence from {{ gate.state[table] }} s
-    where {{ column }} in ({{ contents }}) {{ 'and patch_id is null' if table == 'postings' }} {{ 'union all' if not loop.last }}
+    select {{ column }} as content, {{ qgate._batch_scope(gate, 'seq') }} as scope,
+      occurrence from {{ gate.state[table] }} s
+    where {{ column }} in ({{ contents }}) {{ 'and patch_id is null' if table == 'postings' }} {{ 'union all'
+      if not loop.last }}
     {% endfor %}
   ) l group by content, scope
 {% endmacro %}
@@ -60,12 +65,14 @@
 {% macro _batch_scope(gate, seq) %}{{ return(seq if gate.batch_column else '0') }}{% endmacro %}
 
 
-{# {gone, writes}: ends the patches of these `entries`. In a ledger, the postings that only they account for are gone. #}
+{# {gone, writes}: ends the patches of these `entries`. In a ledger, the postings that only they account for are
+   gone. #}
 {% macro end_patches(gate, entries, keeps_replaced=false) %}
   {% set state, listed = gate.state, 'qgate_entry_id in (select entry_id from ' ~ entries ~ ' e)' %}
   {% set writes = [qgate.set_where(state.corrections, {'qgate_is_live': 0}, listed)] %}
   {% if gate.key %}
-    {{ return({'gone': {'count': 0}, 'writes': writes + ([] if keeps_replaced else [qgate.delete(state.replaced, listed)])}) }}
+    {{ return(
+      {'gone': {'count': 0}, 'writes': writes + ([] if keeps_replaced else [qgate.delete(state.replaced, listed)])}) }}
   {% endif %}
   {% set ended = qgate.work(gate, 'ended', qgate.live_corrections(gate) ~ ' and ' ~ listed) %}
   {% set contents = 'select content from ' ~ ended ~ ' d' %}
@@ -87,8 +94,11 @@
   {# The corrections that stay close up, and each posting that is left goes to the one that now has its number. #}
   {% set owners = '(select content, occurrence, min(entry_id) as entry_id from ' ~ numbers ~ ' n group by 1, 2)' %}
   {% do writes.extend([
-    qgate.update_from(state.corrections, {'qgate_occurrence': 'p.occurrence'}, numbers, 't.qgate_entry_id = p.entry_id and t.qgate_is_live = 1'),
-    qgate.set_where(state.postings, {'patch_id': 'null'}, 'fingerprint in (' ~ contents ~ ') and patch_id in (select entry_id from ' ~ ended ~ ' d)'),
-    qgate.update_from(state.postings, {'patch_id': 'p.entry_id'}, owners, 't.fingerprint = p.content and t.occurrence = p.occurrence')]) %}
+    qgate.update_from(state.corrections, {'qgate_occurrence': 'p.occurrence'}, numbers,
+      't.qgate_entry_id = p.entry_id and t.qgate_is_live = 1'),
+    qgate.set_where(state.postings, {'patch_id': 'null'},
+      'fingerprint in (' ~ contents ~ ') and patch_id in (select entry_id from ' ~ ended ~ ' d)'),
+    qgate.update_from(state.postings, {'patch_id': 'p.entry_id'}, owners,
+      't.fingerprint = p.content and t.occurrence = p.occurrence')]) %}
   {{ return({'gone': {'facts': gone, 'count': qgate.count_rows(gone)}, 'writes': writes}) }}
 {% endmacro %}

@@ -20,14 +20,16 @@
 
 {% macro _staged(gate, table, names, index=none) %}
   {% set sql %}
-    select cast(null as bigint) as line{% for name in names %}, {{ qgate.literal(none) }} as {{ name }}{% endfor %} where 1 = 0
+    select cast(null as bigint) as line{% for name in names %}, {{ qgate.literal(none) }} as {{ name }}{% endfor %}
+    where 1 = 0
   {% endset %}
   {{ return(qgate.work(gate, table, sql, index)) }}
 {% endmacro %}
 
 {# Entries as lines that change nothing. #}
 {% macro lines_of_entries(entries) -%}
-  (select row_number() over (order by seq, row_index, entry_id) as line, entry_id, {{ qgate.literal(none) }} as unreadable from {{ entries }} e)
+  (select row_number() over (order by seq, row_index, entry_id) as line, entry_id,
+    {{ qgate.literal(none) }} as unreadable from {{ entries }} e)
 {%- endmacro %}
 
 {#
@@ -42,8 +44,10 @@
   {% set base = {} %}
   {% for column in gate.columns %}
     {% set raw = 'r.' ~ column.quoted %}
-    {% do base.update({column.index: raw if not gate.has.patches else 'case when ' ~ from_posting ~ ' then c.' ~ column.quoted
-      ~ ' when e.is_open = 1 then ' ~ qgate.patched_cell(column, raw) ~ ' else ' ~ raw ~ ' end'}) %}
+    {% do base.update({
+      column.index: raw if not gate.has.patches
+      else 'case when ' ~ from_posting ~ ' then c.' ~ column.quoted ~ ' when e.is_open = 1 then '
+        ~ qgate.patched_cell(column, raw) ~ ' else ' ~ raw ~ ' end'}) %}
   {% endfor %}
   {% set sql %}
     select s.line, e.entry_id, e.is_open, e.overtaken, e.reasons as held_for, e.fingerprint as own_fingerprint,
@@ -71,7 +75,8 @@
       {%- endfor %}
     from {{ lines }} s
     {% if keys %} left join {{ keys }} k on k.line = s.line {% endif %}
-    left join {{ gate.state.entries }} e on e.entry_id = {{ 'coalesce(s.entry_id, k.entry_id)' if keys else 's.entry_id' }}
+    left join {{ gate.state.entries }} e on e.entry_id = {{ 'coalesce(s.entry_id, k.entry_id)' if keys
+      else 's.entry_id' }}
     left join {{ qgate.visible_raw(gate) }}
     left join {{ gate.state.corrections }} c
       on c.qgate_entry_id = case when e.is_open = 1 then e.patch_id else e.entry_id end and c.qgate_is_live = 1
@@ -85,7 +90,8 @@
 
 {#
   The entry of each line that has no entry_id, NULL where several fit; none without such lines.
-  A file may be older than its key's open entry, so an entry of the line's own batch goes first, then one that this very line has corrected.
+  A file may be older than its key's open entry, so an entry of the line's own batch goes first, then one that this very
+  line has corrected.
 #}
 {% macro _entries_by_key(gate, lines, request) %}
   {% if not gate.key or gate.key_columns | reject('in', request.columns) | list
@@ -102,15 +108,18 @@
   {% set sql %}
     select line, case when is_open = 0 or open_entries = 1 then entry_id end as entry_id from (
       select line, entry_id, is_open, sum(is_open) over (partition by line, same_batch) as open_entries,
-        row_number() over (partition by line order by same_batch desc, repeated desc, is_open desc, seq desc, entry_id) as place
+        row_number() over (partition by line order by same_batch desc, repeated desc, is_open desc, seq desc,
+        entry_id) as place
       from (
         select s.line, e.entry_id, e.is_open, e.seq,
-          {% if gate.batch_column in request.columns %} case when e.batch = s.c{{ gate.batch_column.index }} then 1 else 0 end
+          {% if gate.batch_column in request.columns %} case when e.batch = s.c{{ gate.batch_column.index }} then 1
+            else 0 end
           {% else %} 0 {% endif %} as same_batch,
           case when e.entry_id = c.qgate_entry_id
             {%- for column in request.columns if column in gate.content and not column.in_key %}
               {%- set cell = 's.c' ~ column.index %}
-            and (coalesce({{ qgate.raw_text('c.' ~ column.quoted) }}, '') = coalesce({{ cell }}, '') or {{ qgate.has_reason('s.absent', column.index) }}
+            and (coalesce({{ qgate.raw_text('c.' ~ column.quoted) }}, '') = coalesce({{ cell }}, '')
+              or {{ qgate.has_reason('s.absent', column.index) }}
               or {{ qgate.value_of_raw(column, 'c.' ~ column.quoted) }} = {{ qgate.value_of_raw(column, cell) }})
             {%- endfor %} then 1 else 0 end as repeated
         from {{ keyed }} s
@@ -129,10 +138,13 @@
   {% for column in request.columns %}
     {% do totals.append('max(d' ~ column.index ~ ') as d' ~ column.index) %}
   {% endfor %}
-  {% set found = qgate.rows_of('select ' ~ totals | join(', ') ~ ' from ' ~ matched ~ ' where barred is null')[0] if totals else {} %}
+  {% set found = qgate.rows_of('select ' ~ totals | join(', ') ~ ' from ' ~ matched ~ ' where barred is null')[0]
+    if totals
+    else {} %}
   {% for column in request.columns if found['d' ~ column.index] %}
     {% set sql %}
-      select line, {{ column.index }} as place, {{ qgate.raw_text('b' ~ column.index) }} as was, c{{ column.index }} as cell,
+      select line, {{ column.index }} as place, {{ qgate.raw_text('b' ~ column.index) }} as was,
+        c{{ column.index }} as cell,
         held_for, by_key, is_open
       from {{ matched }} where d{{ column.index }} = 1 and barred is null
     {% endset %}
@@ -155,18 +167,21 @@
   {% for column in gate.columns %}
     {% set base = 'm.b' ~ column.index %}
     {% do cells.append(
-      'case when ' ~ edited[column.index] ~ ' then m.c' ~ column.index ~ ' else ' ~ base ~ ' end' if column.index in edited
-      else 'case when not (' ~ of_content | join(' or ') ~ ') then ' ~ base ~ ' end' if column.name == '_malformed' and of_content
+      'case when ' ~ edited[column.index] ~ ' then m.c' ~ column.index ~ ' else ' ~ base ~ ' end'
+        if column.index in edited
+      else 'case when not (' ~ of_content | join(' or ') ~ ') then ' ~ base ~ ' end'
+        if column.name == '_malformed' and of_content
       else base) %}
   {% endfor %}
   {% set barred = 'coalesce(m.barred, ' ~ ('o.refused' if overruled else 'null') ~ ('' if not of_key
     else ', case when m.own_broken = 1 and (' ~ of_key | join(' or ') ~ ") then 'broken_key' end") ~ ')' %}
   {% set lines = matched ~ ' m' ~ (' left join ' ~ overruled ~ ' o on o.line = m.line' if overruled else '') %}
-  {% set values = {
-    'origin': "'decision'", 'seq': 'm.own_seq', 'kept_ord': 'm.own_ord', 'own_entry': 'm.entry_id',
-    'came_as': 'm.own_fingerprint', 'came_basis': 'm.own_basis', 'came_id': qgate.as_text('m.line'), 'known_line': 'm.own_line',
-    'patch_id': 'm.entry_id', 'waivers': qgate.literal(request.waive | join(',')) ~ " || coalesce(',' || m.waived_before, '')"} %}
-  {% set names = 'line entry_id is_open overtaken by_key own_key own_broken own_ord own_seq posted_as revision'.split() %}
+  {% set values = {'origin': "'decision'", 'seq': 'm.own_seq', 'kept_ord': 'm.own_ord', 'own_entry': 'm.entry_id',
+    'came_as': 'm.own_fingerprint', 'came_basis': 'm.own_basis', 'came_id': qgate.as_text('m.line'),
+    'known_line': 'm.own_line', 'patch_id': 'm.entry_id',
+    'waivers': qgate.literal(request.waive | join(',')) ~ " || coalesce(',' || m.waived_before, '')"} %}
+  {% set names = 'line entry_id is_open overtaken by_key own_key own_broken own_ord own_seq posted_as '
+    'revision'.split() %}
   {{ return({'lines': '(select m.' ~ names | join(', m.') ~ ', ' ~ barred ~ ' as barred from ' ~ lines ~ ')',
              'rows': qgate.raw_rows(cells, values, lines ~ ' where ' ~ barred ~ ' is null')}) }}
 {% endmacro %}

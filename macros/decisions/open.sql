@@ -20,4 +20,6 @@
   {{ return(dict(gate, facts=gate.relation if shape.has_rows else none)) }}
 {% endmacro %}
 
-{% macro run_first(gate, cause) %}{% do qgate.refuse(gate, cause, 'Run it first: qgate run ' ~ gate.name) %}{% endmacro %}
+{% macro run_first(gate, cause) %}
+  {% do qgate.refuse(gate, cause, 'Run it first: qgate run ' ~ gate.name) %}
+{% endmacro %}

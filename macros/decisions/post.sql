@@ -43,7 +43,8 @@
 {% macro reported_outcomes(plan) %}
   {% set closed = 'select entry_id from ' ~ plan.fates ~ " f where next_state = 'superseded'" %}
   select line, entry_id, {% if plan.causes.newer and plan.totals.closed_entries -%}
-    case when cause = 'newer' and entry_id in ({{ closed }}) then 'superseded' else cause end as {% endif %}cause, reasons
+    case when cause = 'newer' and entry_id in ({{ closed }}) then 'superseded' else cause end as {% endif %}cause,
+    reasons
   from {{ plan.outcomes }}
 {% endmacro %}
 
@@ -68,9 +69,11 @@
     'outcome': 'case ' ~ outcomes | join(' ') ~ ' end', 'fingerprint': 'p.fingerprint',
     'reasons': "case when p.cause = 'invalid' then p.reasons end"} %}
   {% if request.amend %}
-    {% do event.update(action="case when p.is_open = 0 then 'amended' else " ~ qgate.literal(request.action) ~ ' end') %}
+    {% do event.update(
+      action="case when p.is_open = 0 then 'amended' else " ~ qgate.literal(request.action) ~ ' end') %}
   {% endif %}
-  {% do writes.append(qgate.append_events(gate, plan.outcomes, request.action, request.operator, request.note, event)) %}
+  {% do writes.append(qgate.append_events(
+    gate, plan.outcomes, request.action, request.operator, request.note, event)) %}
   {{ return(writes + qgate.decision_writes(gate, plan)) }}
 {% endmacro %}
 
@@ -89,32 +92,42 @@
   {% set failed = "m.held_for || ',' || coalesce(r.waived, '')" %}
   {% for column in gate.columns %}
     {% set came = 'case when ' ~ is_erased ~ ' then c.{0} else raw.{0} end'.format(column.quoted) %}
-    {% set differs = 'not ' ~ qgate.dialect().equal.format(qgate.raw_text(came), qgate.raw_text('r.r' ~ column.index)) %}
+    {% set differs = 'not '
+      ~ qgate.dialect().equal.format(qgate.raw_text(came), qgate.raw_text('r.r' ~ column.index)) %}
     {% set had = 'coalesce(' ~ qgate.reads_cell(column, 'c.qgate_cells') ~ ', false)' %}
     {% set reads = [differs, had] %}
     {% for name in gate.checks | selectattr('reads') | map(attribute='name') | list + ['duplicate_key'] %}
       {% set check = gate.checks | selectattr('name', 'eq', name) | first %}
-      {% do reads.append(qgate.has_reason(failed, name)) if (column.name in check.reads if check else column in gate.content) %}
+      {% do reads.append(qgate.has_reason(failed, name))
+        if (column.name in check.reads if check else column in gate.content) %}
     {% endfor %}
     {% do cells.append('case when ' ~ is_erased ~ ' and ' ~ had ~ " then '' when " ~ reads | join(' or ') ~ ' then '
       ~ qgate.cell_item(column, 'f.entry_id', came) ~ " else '' end") %}
-    {% do changed.append('case when ' ~ differs ~ ' or ' ~ is_erased ~ ' and ' ~ qgate.has_reason('c.qgate_changed', column.number)
+    {% do changed.append(
+      'case when ' ~ differs ~ ' or ' ~ is_erased ~ ' and ' ~ qgate.has_reason('c.qgate_changed', column.number)
       ~ " then '," ~ column.number ~ "' else '' end") %}
   {% endfor %}
   {% set waived = ["coalesce(',' || r.waived, '')"] %}
   {% for rule in gate.unique_rules %}
-    {% do waived.append('case when ' ~ qgate.has_reason('r.waivers', rule.name) ~ ' then ' ~ qgate.literal(',' ~ rule.name) ~ " else '' end") %}
+    {% do waived.append(
+      'case when ' ~ qgate.has_reason('r.waivers', rule.name) ~ ' then ' ~ qgate.literal(',' ~ rule.name)
+      ~ " else '' end") %}
   {% endfor %}
   {% set sql = qgate.dialect() %}
   {% set values = {
     'qgate_entry_id': 'f.entry_id', 'qgate_revision': 'm.revision + 1', 'qgate_is_live': 1,
-    'qgate_number': qgate.rows_of('select coalesce(max(qgate_number), 0) + 1 as next from ' ~ gate.state.corrections)[0].next | int,
+    'qgate_number': qgate.rows_of(
+        'select coalesce(max(qgate_number), 0) + 1 as next from ' ~ gate.state.corrections)[0].next
+      | int,
     'qgate_key': 'f.row_key' if gate.key else 'f.fingerprint', 'qgate_came_as': 'f.fingerprint', 'qgate_line': 'f.line',
     'qgate_fingerprint': 'r.content', 'qgate_posts_as': 'r.content', 'qgate_occurrence': 'f.occurrence',
-    'qgate_cells': 'nullif(case when ' ~ is_erased ~ " then c.qgate_cells else '' end || " ~ qgate._concat(cells, sql) ~ ", '')"
+    'qgate_cells': 'nullif(case when ' ~ is_erased ~ " then c.qgate_cells else '' end || " ~ qgate._concat(cells, sql)
+      ~ ", '')"
       if gate.key else qgate.literal(none),
-    'qgate_changed': qgate._concat(changed, sql), 'qgate_waived': 'nullif(substr(' ~ waived | join(' || ') ~ ", 2), '')",
-    'qgate_is_choice': 'case when ' ~ qgate.has_reason('m.held_for', 'duplicate_key') ~ ' or c.qgate_is_choice = 1 then 1 else 0 end',
+    'qgate_changed': qgate._concat(changed, sql),
+    'qgate_waived': 'nullif(substr(' ~ waived | join(' || ') ~ ", 2), '')",
+    'qgate_is_choice': 'case when ' ~ qgate.has_reason('m.held_for', 'duplicate_key')
+      ~ ' or c.qgate_is_choice = 1 then 1 else 0 end',
     'qgate_came_ord': qgate.order_as_it_came(gate, 'm.own_ord'),
     'qgate_is_unlanded': 'coalesce(c.qgate_is_unlanded, 0)'} %}
   {% do values.update(zip(gate.columns | map(attribute='quoted'), qgate.numbered(gate.columns, 'r.r'))) %}

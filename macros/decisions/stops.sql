@@ -10,10 +10,12 @@
   {% set values = {
     'take': gate.last_take ~ ' + row_number() over (order by seq)', 'state': qgate.literal(decision), 'usual': 0,
     'operator': qgate.literal(operator), 'note': qgate.literal(note), 'recorded_at': gate.now} %}
-  {% for name in 'run seq stop batched_by batch batch_value digest cause source_rows row_count since first_take'.split() %}
+  {% for name in 'run seq stop batched_by batch batch_value digest cause source_rows row_count since '
+    'first_take'.split() %}
     {% do values.update({name: name}) %}
   {% endfor %}
-  {% set records = qgate.work(gate, 'records', 'select * from (' ~ qgate.decidable_batches(gate) ~ ') b where stop = ' ~ stop | int) %}
+  {% set records = qgate.work(
+    gate, 'records', 'select * from (' ~ qgate.decidable_batches(gate) ~ ') b where stop = ' ~ stop | int) %}
   {% do qgate.apply(gate, [qgate.insert_from(gate.state.batches, values, records)]) %}
   {% do qgate.commit(gate) %}
 {% endmacro %}

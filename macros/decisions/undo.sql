@@ -6,7 +6,8 @@
   {% set sql %}
     select e.entry_id, e.row_key, e.seq, e.state, {{ qgate.order_as_it_came(gate, 'e.ord') }} as ord,
       {{ 'e.overtaken' if gate.key or gate.when_gone == 'delete' else 0 }} as overtaken,
-      {# The state lacks the versions and rivals that came since, and the fact that a patch of an earlier format replaced. #}
+      {# The state lacks the versions and rivals that came since, and the fact that a patch of an earlier format
+         replaced. #}
       case when e.overtaken = 1 or c.qgate_is_choice = 1 or c.qgate_number <= 0 or {{ qgate.changes_order(gate) }}
         or e.entry_id in (select entry_id from {{ gate.state.events }} v where action = 'reused')
         then 1 else 0 end as needs_source,
@@ -16,9 +17,11 @@
     left join {{ gate.state.corrections }} c on c.qgate_entry_id = e.entry_id and c.qgate_is_live = 1
   {% endset %}
   {% set selected = qgate.work(gate, 'selected', sql) %}
-  {% set counts = qgate.rows_of("select count(*) - count(refusal) as changed, count(case when refusal = 'erased' then 1 end) as erased,"
+  {% set counts = qgate.rows_of(
+    "select count(*) - count(refusal) as changed, count(case when refusal = 'erased' then 1 end) as erased,"
     ~ " count(case when refusal = 'undecided' then 1 end) as undecided from " ~ selected)[0] %}
-  {% set result = {'changed': counts.changed | int, 'erased': counts.erased | int, 'undecided': counts.undecided | int, 'superseded': 0} %}
+  {% set result = {'changed': counts.changed | int, 'erased': counts.erased | int, 'undecided': counts.undecided | int,
+    'superseded': 0} %}
   {% if counts.changed %}
     {% set reopened = qgate.work(gate, 'reopened', qgate._reopened_entries(gate, selected), index='entry_id') %}
     {% set ended = qgate.end_patches(gate, reopened) %}
@@ -31,8 +34,8 @@
       qgate.update_from(gate.state.entries, opening, reopened, 't.entry_id = p.entry_id'),
       qgate.append_events(gate, reopened, 'undone', operator, note, {'state': "'held'"})]
       + qgate.decision_writes(gate, dict(plan, gone=ended.gone, deletes_gone=true))) %}
-    {% do result.update(superseded=qgate.count_entries(gate, "state = 'superseded' and entry_id in (select entry_id from "
-      ~ selected ~ ' s where refusal is null)')) %}
+    {% do result.update(superseded=qgate.count_entries(
+      gate, "state = 'superseded' and entry_id in (select entry_id from " ~ selected ~ ' s where refusal is null)')) %}
   {% endif %}
   {% do qgate.commit(gate) %}
   {{ return(result) }}
@@ -80,7 +83,8 @@
   {% set replaced = qgate.raw_rows(qgate.qualified(gate.columns, 's'), {
     'origin': "'fact'", 'seq': 's.qgate_seq', 'kept_ord': 's.qgate_ord', 'patch_id': 's.qgate_patch_id',
     'waivers': qgate.literal(gate.checks | map(attribute='name') | join(','))},
-    gate.state.replaced ~ ' s where qgate_entry_id in (select patch_id from ' ~ postings ~ ' p) and (qgate_patch_id is null'
+    gate.state.replaced ~ ' s where qgate_entry_id in (select patch_id from ' ~ postings
+      ~ ' p) and (qgate_patch_id is null'
     ~ ' or qgate_patch_id in (select qgate_entry_id from ' ~ gate.state.corrections ~ ' c where qgate_is_live = 1'
     ~ ' and not qgate_entry_id' ~ listed.format('') ~ '))') %}
   {% set feed = dict(feed, displaced=postings, stored=[replaced]) %}
@@ -119,8 +123,11 @@
   {% set model = qgate.copy_of_model(gate, '(select * from (\n' ~ model_sql ~ '\n) i where '
     ~ qgate.is_among(qgate.key_text(gate, qgate.model_key(gate, 'i')), keys) ~ ')') %}
   {% set found, batches = qgate.survey(dict(gate, recheck=0), model, []), [] %}
-  {% set taken = qgate.rows_of('select batch, seq from ' ~ qgate.latest_batches(gate) ~ ' b where first_take is not null and '
-    ~ qgate.is_of_today(gate)) if gate.batch_column else [{'batch': none, 'seq': gate.last_seq}] %}
+  {% set taken = qgate.rows_of(
+    'select batch, seq from ' ~ qgate.latest_batches(gate) ~ ' b where first_take is not null and '
+    ~ qgate.is_of_today(gate))
+    if gate.batch_column
+    else [{'batch': none, 'seq': gate.last_seq}] %}
   {% set numbers = dict(zip(taken | map(attribute='batch'), taken | map(attribute='seq'))) %}
   {% for batch in found if batch.batch in numbers %}
     {% do batches.append(dict(batch, seq=numbers[batch.batch] | int, has_parked=gate.has.parked)) %}

@@ -40,7 +40,8 @@
       {% endif %}
     )
     {% if gate.key %}
-    {# Entries that tie share a key and a rank. A refused line is a rival too: posting the other would close its entry. #}
+    {# Entries that tie share a key and a rank. A refused line is a rival too: posting the other would close its
+       entry. #}
     select v.line, v.entry_id, v.is_open, v.id, v.content,
       coalesce(v.cause, case when t.differ then 'rivals' when v.entry_id <> t.first_entry then 'twin' end) as cause
     from vetted v

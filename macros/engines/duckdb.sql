@@ -11,20 +11,27 @@
 {% endmacro %}
 
 
-{# GLOB is over twice as quick, but reads bytes and has a syntax of its own, so it gets only plain ASCII of one length. #}
+{# GLOB is over twice as quick, but reads bytes and has a syntax of its own, so it gets only plain ASCII of one
+   length. #}
 {% macro duckdb__qgate_matches(text, pattern) %}
   {% set glob = pattern.globs[0] if 'shape' in pattern and 'globs' in pattern else '[' %}
-  {% do return('(' ~ text ~ ' collate "binary" glob ' ~ qgate.literal(glob) ~ ')' if modules.re.fullmatch('([^[]|\\[(\\w(-\\w)?)+])+', glob)
-               else qgate.default__qgate_matches(text, pattern)) %}
+  {% do return(
+    '(' ~ text ~ ' collate "binary" glob ' ~ qgate.literal(glob) ~ ')'
+      if modules.re.fullmatch('([^[]|\\[(\\w(-\\w)?)+])+', glob)
+    else qgate.default__qgate_matches(text, pattern)) %}
 {% endmacro %}
 
 
 {# RE2 prefers the first alternative to the longest. Searching the reversed text finds the furthest end. #}
 {% macro duckdb__qgate_match_span(text, pattern) %}
-  {% set start = '(length({0}) - length(regexp_extract({0}, {1})))'.format(text, qgate.literal('(?:' ~ pattern.re2 ~ ')(?s:.*)')) %}
+  {% set start = '(length({0}) - length(regexp_extract({0}, {1})))'.format(
+    text, qgate.literal('(?:' ~ pattern.re2 ~ ')(?s:.*)')) %}
   {% set reach = "length(regexp_extract(array_to_string(list_reverse(regexp_extract_all({0}, '(?s).')), ''), {1}))" %}
-  {% do return([start, 'case when ' ~ start ~ ' = 0 then ' ~ reach.format(text, qgate.literal(pattern.re2_reversed ~ '$'))
-                ~ ' else ' ~ start ~ ' - 1 + ' ~ reach.format('substr(' ~ text ~ ', ' ~ start ~ ')', qgate.literal(pattern.re2_reversed ~ '(?s:.)$')) ~ ' end']) %}
+  {% do return([start,
+    'case when ' ~ start ~ ' = 0 then ' ~ reach.format(text, qgate.literal(pattern.re2_reversed ~ '$')) ~ ' else '
+      ~ start ~ ' - 1 + '
+      ~ reach.format('substr(' ~ text ~ ', ' ~ start ~ ')', qgate.literal(pattern.re2_reversed ~ '(?s:.)$'))
+      ~ ' end']) %}
 {% endmacro %}
 
 
@@ -34,7 +41,8 @@
     {% set text = "regexp_replace(regexp_replace(regexp_replace(" ~ text ~ ", '^[0-9-]+$', '\\0 00:00'),"
                   ~ " '([T ][0-9]+:[0-9]+)([Z+-]|$)', '\\1:00\\2'), '[T ][0-9:.]+$', '\\0Z')" %}
     {% set moment = 'make_timestamp(epoch_us(try_cast(' ~ text ~ ' as timestamptz)))' %}
-    {% do return('case when year(' ~ moment ~ ') between 1 and 9999 and ' ~ text ~ " > '0001' then " ~ moment ~ ' end') %}
+    {% do return(
+      'case when year(' ~ moment ~ ') between 1 and 9999 and ' ~ text ~ " > '0001' then " ~ moment ~ ' end') %}
   {% endif %}
   {# The year 0000 would be read as 1 BC. #}
   {% do return("try_cast(replace(" ~ text ~ ", '0000-', '?') as " ~ kind ~ ')') %}
@@ -55,13 +63,15 @@
 
 {% macro duckdb__qgate_plain(reading, expr, is_text) %}
   {% set kind = reading.kind %}
-  {% set type = 'decimal({precision},{scale})'.format(**reading) if kind == 'decimal' else {'integer': 'bigint', 'float': 'double'}.get(kind, kind) %}
+  {% set type = 'decimal({precision},{scale})'.format(**reading) if kind == 'decimal'
+    else {'integer': 'bigint', 'float': 'double'}.get(kind, kind) %}
   {% set value = 'try_cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
   {% set unchanged = 'cast(' ~ value ~ ' as varchar) = (' ~ expr ~ ' collate "binary")' %}
   {% if kind == 'integer' %}
     {% do return([unchanged, value]) %}
   {% elif kind == 'decimal' and reading.precision > reading.scale %}
-    {% set pattern = '-?[0-9]{1,' ~ (reading.precision - reading.scale) ~ '}' ~ ('([.][0-9]{1,' ~ reading.scale ~ '})?' if reading.scale else '') %}
+    {% set pattern = '-?[0-9]{1,' ~ (reading.precision - reading.scale) ~ '}'
+      ~ ('([.][0-9]{1,' ~ reading.scale ~ '})?' if reading.scale else '') %}
     {% do return(['(' ~ unchanged ~ ' or regexp_full_match(' ~ expr ~ ", '" ~ pattern ~ "'))", value]) %}
   {% elif kind == 'float' %}
     {% do return(['regexp_full_match(' ~ expr ~ ", '-?[0-9]{1,20}([.][0-9]{1,25})?')", '(' ~ value ~ ' + 0)']) %}
@@ -102,8 +112,9 @@
   {% if 'rowid' in gate.named or qgate.count_rows(gate.facts) < 20 * count %}
     {{ return(gate.facts) }}
   {% endif %}
-  {{ return(qgate.work(gate, 'near', 'select * from ' ~ gate.facts ~ ' where rowid in (select f.rowid from ' ~ gate.facts ~ ' f semi join '
-    ~ rows ~ ' on ' ~ condition ~ ')')) }}
+  {{ return(qgate.work(gate, 'near',
+    'select * from ' ~ gate.facts ~ ' where rowid in (select f.rowid from ' ~ gate.facts ~ ' f semi join ' ~ rows
+      ~ ' on ' ~ condition ~ ')')) }}
 {% endmacro %}
 
 {# An attached database of another kind is outside the snapshot, and a generated column is worked out at each read. #}

@@ -2,7 +2,8 @@
    Under the "C" collation, comparisons are by byte and \y knows only ASCII words, as in RE2. #}
 
 {% macro postgres__qgate_dialect(standard) %}
-  {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from unnest. #}
+  {# `x in (subquery)` is hashed only if the planner expects few rows, and is quadratic otherwise. It expects ten from
+     unnest. #}
   {# Arrays compare only within one type. CASE finds it, and is folded away before an index on {0} is looked for. #}
   {% do return(dict(standard,
     types=dict(standard.types, text='text', decimal='numeric({0},{1})'),
@@ -40,7 +41,8 @@
   {# Trimming bytes costs a third of what setting up a regular expression does. #}
   {% set tests = [text ~ ' collate "C" like ' ~ qgate.literal(pattern.shape[0])] %}
   {% for position, length, allowed in pattern.shape[1:] %}
-    {% do tests.append("btrim(substr(textsend({0}), {1}, {2}), {3}) = ''".format(text, position, length, qgate.literal(allowed))) %}
+    {% do tests.append("btrim(substr(textsend({0}), {1}, {2}), {3}) = ''".format(
+      text, position, length, qgate.literal(allowed))) %}
   {% endfor %}
   {% do return('(' ~ tests | join(' and ') ~ ')') %}
 {% endmacro %}
@@ -63,11 +65,13 @@
 
 {% macro postgres__qgate_to_time(text, kind, zoned) %}
   {% set real_day = '^(?:[0-9]{4}-' ~ qgate._postgres_month_and_day('0?')
-                    ~ '|(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-0?2-29)(?:$|[ T])' %}
+    ~ '|(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-0?2-29)(?:$|[ T])' %}
   {% set utc = "cast(iso as timestamptz) at time zone 'UTC'" %}
-  {% set offset = " when iso ~ ':.*[Z+-]' then case when extract(year from " ~ utc ~ ') between 1 and 9999 then ' ~ utc ~ ' end' %}
-  {% do return("(select case when iso < '0001' or iso !~ '" ~ real_day ~ "' then null" ~ (offset if zoned else '')
-               ~ ' else cast(iso as ' ~ kind ~ ') end from (select ' ~ text ~ ' collate "C" as iso offset 0) as spelled)') %}
+  {% set offset = " when iso ~ ':.*[Z+-]' then case when extract(year from " ~ utc ~ ') between 1 and 9999 then ' ~ utc
+    ~ ' end' %}
+  {% do return(
+    "(select case when iso < '0001' or iso !~ '" ~ real_day ~ "' then null" ~ (offset if zoned else '')
+    ~ ' else cast(iso as ' ~ kind ~ ') end from (select ' ~ text ~ ' collate "C" as iso offset 0) as spelled)') %}
 {% endmacro %}
 
 
@@ -79,14 +83,18 @@
   {% set pattern, size, type = {
       'integer': ['-?[0-9]+', 'octet_length({0}) < 19', 'bigint'],
       'decimal': ['-?[0-9]+' ~ ('(?:[.][0-9]{1,' ~ scale ~ '})?' if scale else ''),
-                  "(octet_length({0}) <= {1} or strpos({0}, '.') between 1 and {1} + 1)", 'numeric(' ~ (whole + scale) ~ ',' ~ scale ~ ')'],
+                  "(octet_length({0}) <= {1} or strpos({0}, '.') between 1 and {1} + 1)",
+                  'numeric(' ~ (whole + scale) ~ ',' ~ scale ~ ')'],
       'float': ['-?[0-9]+(?:[.][0-9]+)?', 'octet_length({0}) < 50', 'double precision'],
       'boolean': ['(?:true|false|[01tf])', 'true', 'boolean'],
       'date': ['[12][0-9]+-' ~ day, 'octet_length({0}) = 10', 'date'],
-      'timestamp': ['[12][0-9]{3}-' ~ day ~ '[ T](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?(?:Z|[+]00)?', 'true', 'timestamp'],
+      'timestamp': [
+        '[12][0-9]{3}-' ~ day ~ '[ T](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?(?:Z|[+]00)?', 'true',
+        'timestamp'],
   }[reading.kind] %}
   {% set text, value = expr ~ ' collate "C"', 'cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
-  {% set test, usual = text ~ " ~ '^" ~ pattern ~ "$' and " ~ size.format(text, whole), qgate._postgres_usual(reading.kind, text, whole, scale) %}
+  {% set test, usual = text ~ " ~ '^" ~ pattern ~ "$' and " ~ size.format(text, whole),
+    qgate._postgres_usual(reading.kind, text, whole, scale) %}
   {% do return(['(' ~ usual ~ ' or ' ~ test ~ ')' if usual else test,
                 '(' ~ value ~ ' + 0)' if reading.kind == 'float' else value] if whole else none) %}
 {% endmacro %}
@@ -97,7 +105,8 @@
   {% set rest = "btrim(textsend({0}), '0123456789')" %}
   {% set months = "('-01-', '-02-', '-03-', '-04-', '-05-', '-06-', '-07-', '-08-', '-09-', '-10-', '-11-', '-12-')" %}
   {% set test =
-    "{0} like '____-__-__' and {0} > '1' and " ~ rest ~ ' in ' ~ months ~ " and substr(textsend({0}), 9) between '01' and '28'" if kind == 'date'
+    "{0} like '____-__-__' and {0} > '1' and " ~ rest ~ ' in ' ~ months
+      ~ " and substr(textsend({0}), 9) between '01' and '28'" if kind == 'date'
     else '' if kind not in ('integer', 'decimal')
     else rest ~ " = '.' and {0} like '%_." ~ '_' * scale ~ "' and octet_length({0}) <= " ~ (whole + 1 + scale) if scale
     else rest ~ " = '' and octet_length({0}) between 1 and " ~ whole %}
@@ -107,7 +116,9 @@
 
 {# Every month and day but 29 February. `zero` is the pattern of a leading zero. #}
 {% macro _postgres_month_and_day(zero) %}
-  {% do return('(?:(?:Z[1-9]|1[0-2])-(?:Z[1-9]|1[0-9]|2[0-8])|(?:Z[13-9]|1[0-2])-(?:29|30)|(?:Z[13578]|1[02])-31)' | replace('Z', zero)) %}
+  {% do return(
+    '(?:(?:Z[1-9]|1[0-2])-(?:Z[1-9]|1[0-9]|2[0-8])|(?:Z[13-9]|1[0-2])-(?:29|30)|(?:Z[13578]|1[02])-31)'
+    | replace('Z', zero)) %}
 {% endmacro %}
 
 
@@ -119,17 +130,23 @@
     {% set shape = {'uuid': '^[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$'}.get(type, '[^ ]') %}
     {% do return('case when ' ~ qgate.matches(text, {'re2': shape}) ~ ' then ' ~ cast ~ ' end') %}
   {% endif %}
-  {% set far = '^(?:-?infinity|(?:[1-9][0-9]{4}-DAY|(?:0{3}[1-9]|0[0-9]{2}[1-9]|[1-3][0-9]{3})-DAY BC))$' | replace('DAY',
+  {% set far = '^(?:-?infinity|(?:[1-9][0-9]{4}-DAY|(?:0{3}[1-9]|0[0-9]{2}[1-9]|[1-3][0-9]{3})-DAY BC))$'
+    | replace('DAY',
                qgate._postgres_month_and_day('0')
-               ~ '(?: (?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?(?:[+-](?:0[0-9]|1[0-5])(?::[0-5][0-9]){0,2})?)?') %}
-  {% set own = {'float': '^(?:NaN|-?Infinity|-0)$', 'decimal': '^NaN$' if '(' in type else '^(?:NaN|-?Infinity|-?[0-9]{1,250}(?:[.][0-9]{1,250})?)$',
-                'date': far, 'timestamp': far}.get(column.kind) %}
+               ~ '(?: (?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,6})?'
+               ~ '(?:[+-](?:0[0-9]|1[0-5])(?::[0-5][0-9]){0,2})?)?') %}
+  {% set own = {'float': '^(?:NaN|-?Infinity|-0)$',
+    'decimal': '^NaN$' if '(' in type else '^(?:NaN|-?Infinity|-?[0-9]{1,250}(?:[.][0-9]{1,250})?)$', 'date': far,
+    'timestamp': far}.get(column.kind) %}
   {% set fits = {'smallint': 'n between -32768 and 32767', 'integer': 'n between -2147483648 and 2147483647',
                  'real': 'n = 0 or abs(n) between 1e-45 and 3.4028235e38'}.get(type) %}
-  {% set value = 'cast(' ~ strict ~ ' as ' ~ column.fact_type ~ ')' if not fits else
-                 '(select cast(n as ' ~ type ~ ') from (select ' ~ strict ~ ' as n offset 0) as wide where ' ~ fits ~ ')' %}
-  {% if fits and column.kind == 'integer' %}{% set own = '^-?[0-9]{1,' ~ (4 if type == 'smallint' else 9) ~ '}$' %}{% endif %}
-  {% do return('case when ' ~ qgate.matches(text, {'re2': own}) ~ ' then ' ~ cast ~ ' else ' ~ value ~ ' end' if own else value) %}
+  {% set value = 'cast(' ~ strict ~ ' as ' ~ column.fact_type ~ ')' if not fits
+    else '(select cast(n as ' ~ type ~ ') from (select ' ~ strict ~ ' as n offset 0) as wide where ' ~ fits ~ ')' %}
+  {% if fits and column.kind == 'integer' %}
+    {% set own = '^-?[0-9]{1,' ~ (4 if type == 'smallint' else 9) ~ '}$' %}
+  {% endif %}
+  {% do return(
+    'case when ' ~ qgate.matches(text, {'re2': own}) ~ ' then ' ~ cast ~ ' else ' ~ value ~ ' end' if own else value) %}
 {% endmacro %}
 
 
@@ -211,7 +228,8 @@
 {# Two processes may make it at once, which `if not exists` does not allow for. #}
 {% macro postgres__qgate_schema_ddl(schema) %}
   {% set name = schema.include(database=false) %}
-  {{ return(['select pg_advisory_xact_lock(hashtext(' ~ qgate.literal(name) ~ '))', 'create schema if not exists ' ~ name]) }}
+  {{ return(
+    ['select pg_advisory_xact_lock(hashtext(' ~ qgate.literal(name) ~ '))', 'create schema if not exists ' ~ name]) }}
 {% endmacro %}
 
 {# A record's hash adds its fields up, and is mixed again so that rows cannot trade values unseen. #}
@@ -227,7 +245,8 @@
 {% macro postgres__qgate_takes_scripts() %}{{ return(true) }}{% endmacro %}
 
 {% macro postgres__qgate_lock_creation(gate) %}
-  {% do adapter.execute('select pg_advisory_xact_lock(hashtext(' ~ qgate.literal(gate.state.meta) ~ '))', auto_begin=true) %}
+  {% do adapter.execute(
+    'select pg_advisory_xact_lock(hashtext(' ~ qgate.literal(gate.state.meta) ~ '))', auto_begin=true) %}
 {% endmacro %}
 
 {# Without a table, the driver tells the types. It knows no domains, and the sizes of texts and decimals only. #}
@@ -268,7 +287,8 @@
 {# A name that the project does not quote is stored in lower case. #}
 {% macro postgres__qgate_existing_tables(relation, literals) %}
   {% set schema, names = qgate.literal(relation.schema), literals | join(', ') %}
-  select cast(relname as text) as name, case relkind when 'v' then 'view' when 'm' then 'materialized view' else 'table' end as kind
+  select cast(relname as text) as name, case relkind when 'v' then 'view' when 'm' then 'materialized view'
+    else 'table' end as kind
   from pg_class c join pg_namespace n on n.oid = c.relnamespace
   where nspname = {{ schema if relation.quote_policy.schema else schema | lower }}
     and relname in ({{ names if relation.quote_policy.identifier else names | lower }})
@@ -278,8 +298,9 @@
 
 {# An entry of a btree holds 2,704 bytes. SP-GiST takes longer texts and, unlike a hash index, many equal ones. #}
 {% macro postgres__qgate_create_index(beside, table, name, columns, any_length) %}
-  {{ return(['create index if not exists ' ~ qgate.quote(name) ~ ' on '
-    ~ beside.incorporate(path={'identifier': table}) ~ (' using spgist' if any_length else '') ~ ' (' ~ columns ~ ')']) }}
+  {{ return([
+    'create index if not exists ' ~ qgate.quote(name) ~ ' on ' ~ beside.incorporate(path={'identifier': table})
+    ~ (' using spgist' if any_length else '') ~ ' (' ~ columns ~ ')']) }}
 {% endmacro %}
 
 {# A btree is far quicker to build. Only a table with a key too long for one gets a hash, of its longest part. #}
@@ -354,10 +375,13 @@
 
 {% macro postgres__qgate_null_safe_index_part(column) %}{{ return('(array[' ~ column ~ '])') }}{% endmacro %}
 
-{# Parallel workers cannot read a temporary table. So a run, which may create tables, uses unlogged ones that it never commits. #}
+{# Parallel workers cannot read a temporary table. So a run, which may create tables, uses unlogged ones that it never
+   commits. #}
 {% macro postgres__qgate_work_table(gate, name) %}
   {% set table = qgate.default__qgate_work_table(gate, name) %}
-  {{ return(gate.home.incorporate(path={'identifier': table ~ '_' ~ gate.salt[:12]}) | string if gate.run else 'pg_temp.' ~ table) }}
+  {{ return(
+    gate.home.incorporate(path={'identifier': table ~ '_' ~ gate.salt[:12]}) | string if gate.run
+    else 'pg_temp.' ~ table) }}
 {% endmacro %}
 
 {# Nothing gathers statistics on such a table by itself, and a join planned without them can take hours. Rough ones do.
@@ -383,7 +407,9 @@
     {% if qgate.kind_of(type) == 'other' and type not in ('uuid', 'json', 'jsonb', 'bytea') %}
       {{ return(qgate.insert_from(table, values, rows)) }}
     {% endif %}
-    {% do columns.append('cast(' ~ values[name] ~ ' as ' ~ type ~ ')' ~ (' collate "default"' if qgate.kind_of(type) == 'text' else '') ~ ' as ' ~ name) %}
+    {% do columns.append(
+      'cast(' ~ values[name] ~ ' as ' ~ type ~ ')' ~ (' collate "default"' if qgate.kind_of(type) == 'text' else '')
+      ~ ' as ' ~ name) %}
   {% endfor %}
   {% set create = 'create table ' ~ table ~ ' as\nselect ' ~ columns | join(', ') ~ '\nfrom ' ~ rows %}
   {{ return({'sql': 'drop table ' ~ table ~ ';\n' ~ create, 'then': qgate.replica_identity(table)}) }}
@@ -402,6 +428,7 @@
       and l.relation = to_regclass({{ qgate.literal(qgate.own_table(gate, 'meta')) }}))
 {%- endmacro %}
 
-{% macro postgres__qgate_join_parts(list) %}cross join unnest(string_to_array({{ list }}, ',')) as part (value){% endmacro %}
+{% macro postgres__qgate_join_parts(list) %}cross join unnest(string_to_array({{ list }}, ',')) as part
+  (value){% endmacro %}
 
 {% macro postgres__qgate_seconds_between(start, end) %}round(extract(epoch from {{ end }} - {{ start }})){% endmacro %}

@@ -38,7 +38,8 @@
     without_exponent='{0}',
     to_utc='{0}',
     from_utc='{0}',
-    decimal_text="case when abs({0}) >= 1e-4 then printf('%.15g', {0}) when {0} is not null then rtrim(rtrim(printf('%.{1}f', {0}), '0'), '.') end",
+    decimal_text="case when abs({0}) >= 1e-4 then printf('%.15g', {0}) when {0} is not null then "
+      "rtrim(rtrim(printf('%.{1}f', {0}), '0'), '.') end",
     whole_text='cast(cast({0} as integer) as text)',
     scientific='qgate_scientific({0})',
     date_text='{0}',
@@ -58,8 +59,10 @@
   {% if 'globs' not in pattern %}{% do return(general) %}{% endif %}
   {% set tests = [] %}
   {% for glob in pattern.globs %}
-    {% do tests.append(text ~ ' glob ' ~ qgate.literal(glob) if glob is string else text ~ ' glob ' ~ qgate.literal(glob[0])
-                       ~ ' and substr(' ~ text ~ ', ' ~ glob[1] ~ ') not glob ' ~ qgate.literal(glob[2])) %}
+    {% do tests.append(
+      text ~ ' glob ' ~ qgate.literal(glob) if glob is string
+      else text ~ ' glob ' ~ qgate.literal(glob[0]) ~ ' and substr(' ~ text ~ ', ' ~ glob[1] ~ ') not glob '
+        ~ qgate.literal(glob[2])) %}
   {% endfor %}
   {# GLOB stops reading at a NUL. #}
   {% if 'shape' in pattern %}
@@ -93,7 +96,8 @@
 
 
 {% macro sqlite__qgate_to_time(text, kind, zoned) %}
-  {% do return(('substr(qgate_to_timestamp({0}), 1, 10)' if kind == 'date' else 'qgate_to_timestamp({0})').format(text)) %}
+  {% do return((
+    'substr(qgate_to_timestamp({0}), 1, 10)' if kind == 'date' else 'qgate_to_timestamp({0})').format(text)) %}
 {% endmacro %}
 
 
@@ -103,23 +107,31 @@
   {% set kind, scale = reading.kind, reading.get('scale') %}
   {% set digits = "{0} not glob '*[^0-9.-]*'" %}
   {% if kind == 'integer' %}
-    {% set test, value = "{0} collate binary in (cast(cast({0} as integer) as text), cast({0} as integer) || '.0')", 'cast({0} as integer)' %}
+    {% set test, value = "{0} collate binary in (cast(cast({0} as integer) as text), cast({0} as integer) || '.0')",
+      'cast({0} as integer)' %}
     {% set test = test if is_text else "(typeof({0}) = 'integer' or typeof({0}) = 'text' and " ~ test ~ ')' %}
   {% elif kind == 'decimal' %}
-    {% set value = '(cast({0} as real) + 0)' if scale <= 4 else '(round({0} * 1e' ~ scale ~ ') / 1e' ~ scale ~ ' + 0)' %}
+    {% set value = '(cast({0} as real) + 0)' if scale <= 4
+      else '(round({0} * 1e' ~ scale ~ ') / 1e' ~ scale ~ ' + 0)' %}
     {% set number = value if scale > 4 else '{0}' if is_text else 'cast({0} as text)' %}
-    {% set usual = "{0} glob '*." ~ '[0-9]' * scale ~ "' and length({0}) <= " ~ (reading.precision + 1) ~ " and {0} > ','" %}
+    {% set usual = "{0} glob '*." ~ '[0-9]' * scale ~ "' and length({0}) <= " ~ (reading.precision + 1)
+      ~ " and {0} > ','" %}
     {% set test = 'cast(' ~ number ~ ' as real) = {0} and (' ~ usual ~ ' or length({0}) < 19 and ' ~ digits
-                  ~ " and {0} not glob '*." ~ '?' * (scale + 1) ~ "*' and abs({0} + 0.0) < 1e" ~ (reading.precision - scale) ~ ')' %}
+      ~ " and {0} not glob '*." ~ '?' * (scale + 1) ~ "*' and abs({0} + 0.0) < 1e" ~ (reading.precision - scale)
+      ~ ')' %}
   {% elif kind == 'float' %}
-    {% set test = "(typeof({0}) = 'real' and abs({0}) < 1e308 or cast({0} as real) = {0} and length({0}) < 40 and " ~ digits ~ ')' %}
-    {% set value = "case when typeof({0}) <> 'text' or length({0}) < 15 and {0} not glob '*.?????*' then cast({0} as real) + 0 else qgate_to_float({0}) end" %}
+    {% set test = "(typeof({0}) = 'real' and abs({0}) < 1e308 or cast({0} as real) = {0} and length({0}) < 40 and "
+      ~ digits ~ ')' %}
+    {% set value = "case when typeof({0}) <> 'text' or length({0}) < 15 and {0} not glob '*.?????*' then cast({0} as "
+      "real) + 0 else qgate_to_float({0}) end" %}
   {% elif kind == 'boolean' %}
-    {% set test, value = "lower({0}) in ('1', '0', 'true', 'false', 'yes', 'no', 'y', 'n', 't', 'f')", "(lower({0}) in ('1', 'true', 'yes', 'y', 't'))" %}
+    {% set test, value = "lower({0}) in ('1', '0', 'true', 'false', 'yes', 'no', 'y', 'n', 't', 'f')",
+      "(lower({0}) in ('1', 'true', 'yes', 'y', 't'))" %}
   {% elif kind == 'date' %}
     {% set test, value = "date(julianday({0})) = {0} collate binary and {0} > '1000-'", '{0}' %}
   {% else %}
-    {% set test = "datetime(julianday({0})) || 'Z' in (replace({0}, 'T', ' ') || 'Z', replace({0}, 'T', ' ')) and {0} > '1000-'" %}
+    {% set test = "datetime(julianday({0})) || 'Z' in (replace({0}, 'T', ' ') || 'Z', replace({0}, 'T', "
+      "' ')) and {0} > '1000-'" %}
     {% set value = "substr(replace({0}, 'T', ' '), 1, 19)" %}
   {% endif %}
   {# GLOB stops reading at a NUL, and so does a cast in newer versions. #}
@@ -139,7 +151,9 @@
 {% macro sqlite__qgate_user_sql(text) %}
   {% set pieces = [] %}
   {% for piece in modules.re.split("('[^']*'|`[^`]*`|\\[[^]]*]|--.*|(?s:/[*].*?[*]/)|(?:\"[^\"]*\")+)", text) %}
-    {% do pieces.append('`' ~ piece[1:-1] | replace('""', '"') | replace('`', '``') ~ '`' if loop.index is even and piece[0] == '"' else piece) %}
+    {% do pieces.append(
+      '`' ~ piece[1:-1] | replace('""', '"') | replace('`', '``') ~ '`' if loop.index is even and piece[0] == '"'
+      else piece) %}
   {% endfor %}
   {% do return(pieces | join) %}
 {% endmacro %}
@@ -151,20 +165,24 @@
 {% macro sqlite__qgate_lock(gate, shared) %}
   {% do adapter.execute('commit', auto_begin=true) %}
   {% do adapter.execute('begin immediate') %}
-  {# Reads are mapped and 64 MB of writes are held back, but the cache stays small: only a sort that outgrows it gets a second thread. #}
+  {# Reads are mapped and 64 MB of writes are held back, but the cache stays small: only a sort that outgrows it gets a
+     second thread. #}
   {% set schema = qgate.quote(gate.relation.schema) %}
-  {% for setting in (schema ~ '.mmap_size = 2000000000', schema ~ '.cache_spill = -65536', 'temp.cache_size = -65536', 'temp.secure_delete = off', 'threads = 2') %}
+  {% for setting in (schema ~ '.mmap_size = 2000000000', schema ~ '.cache_spill = -65536', 'temp.cache_size = -65536',
+    'temp.secure_delete = off', 'threads = 2') %}
     {% do adapter.execute('pragma ' ~ setting) %}
   {% endfor %}
 {% endmacro %}
 
 {% macro sqlite__qgate_describe(sql) %}
   {% do adapter.execute('create temporary view qgate_described as select * from (\n' ~ sql ~ '\n)', auto_begin=true) %}
-  {% set columns = qgate.rows_of("select name, type as data_type, encoding from pragma_table_info('qgate_described', 'temp'), pragma_encoding") %}
+  {% set columns = qgate.rows_of(
+    "select name, type as data_type, encoding from pragma_table_info('qgate_described', 'temp'), pragma_encoding") %}
   {% do adapter.execute('drop view temp.qgate_described') %}
   {# Patterns and fingerprints read a text's bytes. #}
   {% for column in columns if column.pop('encoding') != 'UTF-8' %}
-    {% do exceptions.raise_compiler_error('qgate needs a SQLite database in UTF-8, and this one is in UTF-16. Nothing was loaded. '
+    {% do exceptions.raise_compiler_error(
+      'qgate needs a SQLite database in UTF-8, and this one is in UTF-16. Nothing was loaded. '
       ~ 'Copy it to a new file: sqlite3 old.db .dump | sqlite3 new.db') %}
   {% endfor %}
   {{ return(columns) }}
@@ -190,7 +208,8 @@
   {% for some in columns | batch(100) %}
     {% set values = [] %}
     {% for column in some %}
-      {% do values.append(('{}' if qgate.kind_of(column.source_type) == 'text' else 'quote({})').format(alias ~ '.' ~ column.quoted)) %}
+      {% do values.append((
+        '{}' if qgate.kind_of(column.source_type) == 'text' else 'quote({})').format(alias ~ '.' ~ column.quoted)) %}
     {% endfor %}
     {% do texts.append("printf('" ~ '%Q,' * some | length ~ "', " ~ values | join(', ') ~ ')') %}
   {% endfor %}
@@ -212,7 +231,9 @@
 {% endmacro %}
 
 {% macro sqlite__qgate_create_index(beside, table, name, columns, any_length) %}
-  {{ return(['create index if not exists ' ~ qgate.quote(beside.schema) ~ '.' ~ qgate.quote(name) ~ ' on ' ~ qgate.quote(table) ~ ' (' ~ columns ~ ')']) }}
+  {{ return([
+    'create index if not exists ' ~ qgate.quote(beside.schema) ~ '.' ~ qgate.quote(name) ~ ' on ' ~ qgate.quote(table)
+    ~ ' (' ~ columns ~ ')']) }}
 {% endmacro %}
 
 {% macro sqlite__qgate_create_work(table, sql, index, probed) %}
@@ -286,8 +307,10 @@
 
 {% macro sqlite__qgate_report_materialization() %}{{ return('qgate_report') }}{% endmacro %}
 
-{% macro sqlite__qgate_join_parts(list) %}cross join json_each('[' || replace(json_quote({{ list }}), ',', '","') || ']') as part{% endmacro %}
+{% macro sqlite__qgate_join_parts(list) %}cross join json_each('[' || replace(json_quote({{ list }}), ',', '","')
+  || ']') as part{% endmacro %}
 
 {% macro sqlite__qgate_utc_day(moment) %}substr({{ moment }}, 1, 10){% endmacro %}
 
-{% macro sqlite__qgate_seconds_between(start, end) %}round((julianday({{ end }}) - julianday({{ start }})) * 86400){% endmacro %}
+{% macro sqlite__qgate_seconds_between(start, end) %}round((julianday({{ end }}) - julianday({{ start }})) *
+  86400){% endmacro %}

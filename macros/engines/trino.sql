@@ -1,4 +1,5 @@
-{# Trino, on an Iceberg catalog. `transform(array[x], v -> ...)[1]` is how an expression names a value to use it twice. #}
+{# Trino, on an Iceberg catalog. `transform(array[x], v -> ...)[1]` is how an expression names a value to use it
+   twice. #}
 
 {% macro trino__qgate_dialect(standard) %}
   {% set quoted = "coalesce(json_format(cast(a[i{}] as json)), 'null')" %}
@@ -15,7 +16,8 @@
                 ~ quoted.format('') ~ " || ':' || " ~ quoted.format(' + 1') ~ "), ',') || '}}')[1]",
     json_field='element_at(cast(json_parse({0}) as map(varchar, varchar)), {1})',
     to_integer='try_cast(try_cast({0} as decimal(38,0)) as bigint)',
-    to_float=standard.to_float | replace('isfinite', 'is_finite') | replace("ltrim(split_part(upper({0}), 'E', 1), '+-0.') = ''", "not regexp_like({0}, '^[^eE]*[1-9]')"),
+    to_float=standard.to_float | replace('isfinite', 'is_finite')
+      | replace("ltrim(split_part(upper({0}), 'E', 1), '+-0.') = ''", "not regexp_like({0}, '^[^eE]*[1-9]')"),
     to_utc="cast({0} at time zone 'UTC' as timestamp(6))",
     from_utc="with_timezone({0}, 'UTC')",
     timestamp_text="rtrim(rtrim(cast(cast({0} as timestamp(6)) as varchar), '0'), '.')",
@@ -27,9 +29,11 @@
 
 {# Trino writes 2.5 as 2.5E0. This spells it as the other engines do. #}
 {% macro _trino_float_text() %}
-  {% do return("transform(array[{0}], x -> case when x = 0 then '0' when x is null then null when abs(x) >= 1e-4 and abs(x) < 1e15"
+  {% do return(
+    "transform(array[{0}], x -> case when x = 0 then '0' when x is null then null when abs(x) >= 1e-4 and abs(x) < 1e15"
     ~ " then rtrim(rtrim(cast(cast(format('%s', x) as decimal(38,22)) as varchar), '0'), '.')"
-    ~ " else regexp_replace(format('%s', x), '(?:[.]0)?E(-?)([0-9]+)', p -> format('e%s%02d', if(p[1] = '', '+', '-'), cast(p[2] as integer))) end)[1]") %}
+    ~ " else regexp_replace(format('%s', x), '(?:[.]0)?E(-?)([0-9]+)', p -> format('e%s%02d', if(p[1] = '', '+', "
+      "'-'), cast(p[2] as integer))) end)[1]") %}
 {% endmacro %}
 
 {# C's %.16e. Java pads the shortest digits with zeros instead, so they are worked out from the bits: the mantissa
@@ -37,22 +41,30 @@
 {% macro _trino_scientific() %}
   {% set power = '(greatest(b / 4503599627370496, 1) - 1075)' %}
   {% set mantissa = 'b % 4503599627370496 + if(b >= 4503599627370496, 4503599627370496, 0)' %}
-  {% set state = 'cast(row(substr({d}, 1, 30), {e} + greatest(length({d}) - 30, 0)) as row(digits varchar, shift bigint))' %}
-  {% set product = 'cast(cast(s.digits as decimal(30,0)) * cast(power(if(' ~ power ~ ' < 0, 5, 2), k) as decimal(8,0)) as varchar)' %}
-  {% set rounded = "cast(cast(substr(rpad(s.digits, 30, '0'), 1, 17) as bigint) + if(regexp_like(s.digits, '^.{{16}}(?:.[6-9]|.50*[1-9]|[13579]5)'), 1, 0) as varchar)" %}
-  {% do return("transform(array[cast({0} as double)], x -> case when x = 0 then '0.0000000000000000e+00' when is_finite(x) then"
+  {% set state = 'cast(row(substr({d}, 1, 30), {e} + greatest(length({d}) - 30, 0)) as row(digits varchar, '
+    'shift bigint))' %}
+  {% set product = 'cast(cast(s.digits as decimal(30,0)) * cast(power(if(' ~ power
+    ~ ' < 0, 5, 2), k) as decimal(8,0)) as varchar)' %}
+  {% set rounded = "cast(cast(substr(rpad(s.digits, 30, '0'), 1, 17) as bigint) + if(regexp_like(s.digits, "
+    "'^.{{16}}(?:.[6-9]|.50*[1-9]|[13579]5)'), 1, 0) as varchar)" %}
+  {% do return(
+    "transform(array[cast({0} as double)], x -> case when x = 0 then '0.0000000000000000e+00' when is_finite(x) then"
     ~ " if(x < 0, '-', '') || transform(array[from_big_endian_64(to_ieee754_64(abs(x)))], b -> reduce("
     ~ 'repeat(11, cast(abs(' ~ power ~ ') / 11 as integer)) || cast(abs(' ~ power ~ ') % 11 as integer), '
-    ~ state.format(d='cast(' ~ mantissa ~ ' as varchar)', e='least(' ~ power ~ ', 0)') ~ ', (s, k) -> ' ~ state.format(d=product, e='s.shift')
+    ~ state.format(d='cast(' ~ mantissa ~ ' as varchar)', e='least(' ~ power ~ ', 0)') ~ ', (s, k) -> '
+    ~ state.format(d=product, e='s.shift')
     ~ ', s -> transform(array[' ~ rounded ~ "], r -> format('%s.%se%+03d', substr(r, 1, 1), substr(r, 2, 16),"
     ~ ' s.shift + length(s.digits) + length(r) - 18))[1]))[1] end)[1]') %}
 {% endmacro %}
 
 {% macro _trino_pattern(pattern) %}
-  {% do return(qgate.literal(pattern.get('trino', pattern.re2[:-1] ~ '(?![\\s\\S])' if pattern.re2.endswith('$') else pattern.re2))) %}
+  {% do return(qgate.literal(pattern.get(
+    'trino', pattern.re2[:-1] ~ '(?![\\s\\S])' if pattern.re2.endswith('$') else pattern.re2))) %}
 {% endmacro %}
 
-{% macro trino__qgate_matches(text, pattern) %}{% do return('regexp_like(' ~ text ~ ', ' ~ qgate._trino_pattern(pattern) ~ ')') %}{% endmacro %}
+{% macro trino__qgate_matches(text, pattern) %}
+  {% do return('regexp_like(' ~ text ~ ', ' ~ qgate._trino_pattern(pattern) ~ ')') %}
+{% endmacro %}
 
 {# The first alternative wins, not the longest. Searching the reversed text finds the furthest end.
    regexp_position misses an empty match at the very end. #}
@@ -60,7 +72,8 @@
   {% set before = '(coalesce(nullif(regexp_position({0}, {1}), -1), length({0}) + 1) - 1)' %}
   {% set start = before.format(text, qgate._trino_pattern(pattern)) %}
   {% set from_first = before.format('reverse(' ~ text ~ ')', qgate.literal(pattern.trino_reversed ~ '(?![\\s\\S])')) %}
-  {% set from_later = before.format('reverse(substr(' ~ text ~ ', ' ~ start ~ '))', qgate.literal(pattern.trino_reversed ~ '[\\s\\S](?![\\s\\S])')) %}
+  {% set from_later = before.format(
+    'reverse(substr(' ~ text ~ ', ' ~ start ~ '))', qgate.literal(pattern.trino_reversed ~ '[\\s\\S](?![\\s\\S])')) %}
   {% do return([start, 'length(' ~ text ~ ') - if(' ~ start ~ ' = 0, ' ~ from_first ~ ', ' ~ from_later ~ ')']) %}
 {% endmacro %}
 
@@ -72,8 +85,10 @@
 {% macro trino__qgate_to_time(text, kind, zoned) %}
   {% set moment = 'try_cast(' ~ text ~ ' as ' ~ ('date' if kind == 'date' else 'timestamp(6)') ~ ')' %}
   {% if zoned %}
-    {% set part = "coalesce(cast(regexp_extract(iso, ':[0-9:.]+([+-])([0-9]{2}):?([0-9]{2})?:?([0-9]{2})?', GROUP) as integer), 0)" %}
-    {% set moment = 'transform(array[' ~ text ~ "], iso -> if(iso > '0001', date_add('second', if(regexp_like(iso, ':.*-'), 1, -1) * (3600 * "
+    {% set part = "coalesce(cast(regexp_extract(iso, ':[0-9:.]+([+-])([0-9]{2}):?([0-9]{2})?:?([0-9]{2})?', "
+      "GROUP) as integer), 0)" %}
+    {% set moment = 'transform(array[' ~ text
+      ~ "], iso -> if(iso > '0001', date_add('second', if(regexp_like(iso, ':.*-'), 1, -1) * (3600 * "
       ~ part | replace('GROUP', '2') ~ ' + 60 * ' ~ part | replace('GROUP', '3') ~ ' + ' ~ part | replace('GROUP', '4')
       ~ "), try_cast(replace(regexp_extract(iso, '^[0-9-]+(?:[T ][0-9:.]+)?'), 'T', ' ') as timestamp(6)))))[1]" %}
   {% endif %}
@@ -89,23 +104,30 @@
     {% do return([unchanged, value]) %}
   {% elif kind == 'decimal' %}
     {% set whole = reading.precision - reading.scale %}
-    {% set pattern = '^-?' ~ ('[0-9]{1,' ~ whole ~ '}' if whole else '0') ~ ('(?:[.][0-9]{1,' ~ reading.scale ~ '})?' if reading.scale else '') %}
+    {% set pattern = '^-?' ~ ('[0-9]{1,' ~ whole ~ '}' if whole else '0')
+      ~ ('(?:[.][0-9]{1,' ~ reading.scale ~ '})?' if reading.scale else '') %}
     {% do return([qgate.matches(expr, {'re2': pattern ~ '$'}), value]) %}
   {% elif kind == 'float' %}
     {% do return([qgate.matches(expr, {'re2': '^-?[0-9]{1,20}(?:[.][0-9]{1,25})?$'}), '(' ~ value ~ ' + 0)']) %}
   {% elif kind == 'boolean' %}
     {% do return([expr ~ " in ('true', 'false', '1', '0')", value]) %}
   {% elif kind == 'date' %}
-    {% do return([qgate.matches(expr, {'re2': '^[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}$'}) ~ ' and ' ~ value ~ ' is not null', value]) %}
+    {% do return(
+      [qgate.matches(expr, {'re2': '^[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}$'}) ~ ' and ' ~ value ~ ' is not null', value]) %}
   {% endif %}
-  {% do return([qgate.matches(expr, {'re2': '^[1-9][0-9]{3}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2}$'}) ~ ' and ' ~ value ~ ' is not null', value]) %}
+  {% do return([
+    qgate.matches(expr, {'re2': '^[1-9][0-9]{3}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2}$'}) ~ ' and ' ~ value
+      ~ ' is not null',
+    value]) %}
 {% endmacro %}
 
 {# Nested and binary values have no cast to text, and a zone would be spelled by name. #}
 {% macro trino__qgate_other_text(data_type, expr) %}
-  {% do return('to_hex(' ~ expr ~ ')' if data_type == 'varbinary'
+  {% do return(
+    'to_hex(' ~ expr ~ ')' if data_type == 'varbinary'
     else 'to_iso8601(' ~ expr ~ " at time zone 'UTC')" if modules.re.match('timestamp.* with time zone', data_type)
-    else 'if(' ~ expr ~ ' is not null, json_format(cast(' ~ expr ~ ' as json)))' if modules.re.match('array|map|row', data_type)
+    else 'if(' ~ expr ~ ' is not null, json_format(cast(' ~ expr ~ ' as json)))'
+      if modules.re.match('array|map|row', data_type)
     else qgate.as_text(expr)) %}
 {% endmacro %}
 
@@ -124,12 +146,15 @@
 {% endmacro %}
 
 {% macro trino__qgate_from_raw(column, text, strict) %}
-  {% do return('try(from_hex(' ~ text ~ '))' if column.fact_type == 'varbinary'
-    else 'try(cast(json_parse(' ~ text ~ ') as ' ~ column.fact_type ~ '))' if modules.re.match('array|map|row', column.fact_type)
+  {% do return(
+    'try(from_hex(' ~ text ~ '))' if column.fact_type == 'varbinary'
+    else 'try(cast(json_parse(' ~ text ~ ') as ' ~ column.fact_type ~ '))'
+      if modules.re.match('array|map|row', column.fact_type)
     else qgate.default__qgate_from_raw(column, text, strict)) %}
 {% endmacro %}
 
-{# dbt-trino splits statements at semicolons, drops lines with two hyphens, and takes a backslash before a quote for an escape. #}
+{# dbt-trino splits statements at semicolons, drops lines with two hyphens, and takes a backslash before a quote for an
+   escape. #}
 {% macro trino__qgate_awkward_literal(quoted) %}
   {% do return('U&' ~ quoted | replace('\\', '\\005C') | replace(';', '\\003B') | replace('--', '-\\002D')) %}
 {% endmacro %}
@@ -141,18 +166,30 @@
 {% macro trino__qgate_lock(gate, shared) %}{% do qgate.take_lease(gate) %}{% endmacro %}
 {% macro trino__qgate_apply(gate, writes) %}{% do qgate.apply_by_plan(gate, writes) %}{% endmacro %}
 {% macro trino__qgate_work_table(gate, name) %}{{ return(qgate.lasting_work_table(gate, name)) }}{% endmacro %}
-{% macro trino__qgate_create_work(table, sql, index, probed) %}{{ return(['create table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
+{% macro trino__qgate_create_work(table, sql, index, probed) %}
+  {{ return(['create table ' ~ table ~ ' as\n' ~ sql]) }}
+{% endmacro %}
 {% macro trino__qgate_drop(relation, kind) %}{{ return('drop ' ~ kind ~ ' if exists ' ~ relation) }}{% endmacro %}
-{% macro trino__qgate_add_column(table, definition) %}{{ return('alter table ' ~ table ~ ' add column if not exists ' ~ definition) }}{% endmacro %}
-{% macro trino__qgate_rename_column(table, names) %}{{ return('alter table ' ~ table ~ ' rename column if exists ' ~ names) }}{% endmacro %}
-{% macro trino__qgate_reshape_table(table, types) %}{{ return([qgate.create_table(table, types, 'or replace table')]) }}{% endmacro %}
+{% macro trino__qgate_add_column(table, definition) %}
+  {{ return('alter table ' ~ table ~ ' add column if not exists ' ~ definition) }}
+{% endmacro %}
+{% macro trino__qgate_rename_column(table, names) %}
+  {{ return('alter table ' ~ table ~ ' rename column if exists ' ~ names) }}
+{% endmacro %}
+{% macro trino__qgate_reshape_table(table, types) %}
+  {{ return([qgate.create_table(table, types, 'or replace table')]) }}
+{% endmacro %}
 {% macro trino__qgate_table_options() %}{{ return(properties()) }}{% endmacro %}
-{% macro trino__qgate_replace_table(relation, sql) %}{{ return(trino__create_table_as(false, relation, sql, 'replace')) }}{% endmacro %}
+{% macro trino__qgate_replace_table(relation, sql) %}
+  {{ return(trino__create_table_as(false, relation, sql, 'replace')) }}
+{% endmacro %}
 {% macro trino__qgate_time_type() %}{{ return('timestamp(6) with time zone') }}{% endmacro %}
 
 {% macro trino__qgate_digest(columns, alias) %}
   {% set fields = [] %}
-  {% for column in columns %}{% do fields.append([loop.index ~ '=', qgate.raw(column, alias ~ '.' ~ column.quoted)]) %}{% endfor %}
+  {% for column in columns %}
+    {% do fields.append([loop.index ~ '=', qgate.raw(column, alias ~ '.' ~ column.quoted)]) %}
+  {% endfor %}
   {{ return('to_hex(checksum(xxhash64(to_utf8(' ~ qgate.joined_fields(fields) ~ '))))') }}
 {% endmacro %}
 
@@ -168,19 +205,23 @@
   {% set none_of = '(select * from (\n' ~ sql ~ '\n) m limit 0) m' %}
   {% set names = adapter.get_column_schema_from_query('select * from ' ~ none_of) | map(attribute='name') | list %}
   {% set types %}
-    select {% for name in names %}typeof(m.{{ qgate.quote(name) }}) as type_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+    select {% for name in names %}typeof(m.{{ qgate.quote(name) }}) as type_{{ loop.index }}{{ ', '
+      if not loop.last }}{% endfor %}
     from (values 1) one left join {{ none_of }} on true
   {% endset %}
   {% set columns = [] %}
   {% for name, type in zip(names, qgate.rows_of(types)[0].values()) %}
-    {% set type = modules.re.sub('\\b(?:var)?char[(][0-9]+[)]|^unknown$', 'varchar', modules.re.sub('\\b(?:tiny|small)int\\b', 'integer', type)) %}
-    {% do columns.append({'name': name, 'data_type': modules.re.sub('\\b(time|timestamp)[(][0-5][)]', '\\1(6)', type)}) %}
+    {% set type = modules.re.sub(
+      '\\b(?:var)?char[(][0-9]+[)]|^unknown$', 'varchar', modules.re.sub('\\b(?:tiny|small)int\\b', 'integer', type)) %}
+    {% do columns.append(
+      {'name': name, 'data_type': modules.re.sub('\\b(time|timestamp)[(][0-5][)]', '\\1(6)', type)}) %}
   {% endfor %}
   {{ return(columns) }}
 {% endmacro %}
 
 {% macro trino__qgate_model_columns(gate, alias, to_store) %}
-  {%- for column in gate.columns %}cast({{ alias }}.{{ column.quoted }} as {{ column.source_type }}) as {{ column.quoted }}{{ ', ' if not loop.last }}{% endfor %}
+  {%- for column in gate.columns %}cast({{ alias }}.{{ column.quoted }} as {{ column.source_type }})
+    as {{ column.quoted }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {# Only an Iceberg table has `$refs`. #}
@@ -200,18 +241,22 @@
   {{ return(pinned if snapshot and qgate.rows_of(same) else none) }}
 {% endmacro %}
 
-{# A deleted row stays in its file, and in earlier snapshots. This rewrites the files, and removes the old ones as soon as the catalog lets it. #}
+{# A deleted row stays in its file, and in earlier snapshots. This rewrites the files, and removes the old ones as soon
+   as the catalog lets it. #}
 {% macro trino__qgate_scrub(relations) %}
   {% for relation in relations | unique %}
-    {% set nodes = qgate.gate_nodes() | selectattr('schema', 'eq', relation.schema) | selectattr('alias', 'eq', relation.identifier) | list %}
+    {% set nodes = qgate.gate_nodes() | selectattr('schema', 'eq', relation.schema)
+      | selectattr('alias', 'eq', relation.identifier) | list %}
     {% set gate = qgate.locate(nodes[0]) if nodes else qgate.leased_table(relation.identifier, relation, none) %}
     {% set steps = ['optimize'] %}
     {% for step in ('expire_snapshots', 'remove_orphan_files') %}
-      {% set least = qgate.rows_of('show session like ' ~ qgate.literal(relation.database | lower ~ '.' ~ step ~ '_min_retention'))[0].Value %}
+      {% set least = qgate.rows_of(
+        'show session like ' ~ qgate.literal(relation.database | lower ~ '.' ~ step ~ '_min_retention'))[0].Value %}
       {% do steps.append(step ~ '(retention_threshold => ' ~ qgate.literal(least) ~ ')') %}
     {% endfor %}
     {% do qgate.take_lease(gate) %}
-    {% for table in ([gate.state.raw, gate.state.entries, gate.state.events, gate.state.parked] if nodes else [relation]) %}
+    {% for table in (
+      [gate.state.raw, gate.state.entries, gate.state.events, gate.state.parked] if nodes else [relation]) %}
       {% for step in steps %}{% do qgate.run_sql(gate, 'alter table ' ~ table ~ ' execute ' ~ step) %}{% endfor %}
     {% endfor %}
     {% do qgate.commit(gate) %}
@@ -220,23 +265,29 @@
 
 {% macro trino__qgate_existing_tables(relation, literals) %}
   select table_name as name, table_type as kind from {{ qgate.quote(relation.database) }}.information_schema.tables
-  where table_schema = {{ qgate.literal(relation.schema | lower) }} and table_name in ({{ literals | join(', ') | lower }})
+  where table_schema = {{ qgate.literal(relation.schema | lower) }}
+    and table_name in ({{ literals | join(', ') | lower }})
 {% endmacro %}
 
 {% macro trino__qgate_tables_named(beside, prefix) -%}
-  (select substr(table_name, {{ prefix | length + 1 }}) as name from {{ qgate.quote(beside.database) }}.information_schema.tables
-   where table_schema = {{ qgate.literal(beside.schema | lower) }} and starts_with(table_name, {{ qgate.literal(prefix | lower) }}))
+  (select substr(table_name, {{ prefix | length + 1 }}) as name
+  from {{ qgate.quote(beside.database) }}.information_schema.tables
+   where table_schema = {{ qgate.literal(beside.schema | lower) }}
+     and starts_with(table_name, {{ qgate.literal(prefix | lower) }}))
 {%- endmacro %}
 
 {% macro trino__qgate_table_comment(beside, name) -%}
-  (select max(comment) from system.metadata.table_comments where catalog_name = {{ qgate.literal(beside.database | lower) }}
+  (select max(comment) from system.metadata.table_comments
+  where catalog_name = {{ qgate.literal(beside.database | lower) }}
    and schema_name = {{ qgate.literal(beside.schema | lower) }} and table_name = {{ qgate.literal(name | lower) }})
 {%- endmacro %}
 
 {% macro trino__qgate_running_writes(gate) %}
-  {% set names = modules.re.escape(gate.relation | string) ~ '|' ~ modules.re.escape(qgate.own_table(gate, '').rstrip('"')) %}
+  {% set names = modules.re.escape(gate.relation | string) ~ '|'
+    ~ modules.re.escape(qgate.own_table(gate, '').rstrip('"')) %}
   select query_id from system.runtime.queries
-  where state not in ('FINISHED', 'FAILED') and regexp_like(query, {{ qgate.literal('(?:into|update|delete from|table) (?:' ~ names ~ ')') }})
+  where state not in ('FINISHED', 'FAILED')
+    and regexp_like(query, {{ qgate.literal('(?:into|update|delete from|table) (?:' ~ names ~ ')') }})
 {% endmacro %}
 
 {% macro _iceberg_metadata(table, name) %}
@@ -255,8 +306,10 @@
 {# A table that another engine made may have had no snapshot yet. #}
 {% macro trino__qgate_roll_back(table, snapshot) %}
   {% set catalog, schema, name = modules.re.findall('"[^"]+"|\\w+', table | lower) | map('trim', '"') | list %}
-  {{ return('delete from ' ~ table if snapshot is none else
-    'call {}.system.rollback_to_snapshot({}, {}, {})'.format(qgate.quote(catalog), qgate.literal(schema), qgate.literal(name), snapshot)) }}
+  {{ return(
+    'delete from ' ~ table if snapshot is none
+    else 'call {}.system.rollback_to_snapshot({}, {}, {})'.format(
+      qgate.quote(catalog), qgate.literal(schema), qgate.literal(name), snapshot)) }}
 {% endmacro %}
 
 
@@ -268,11 +321,13 @@
   {% do qgate.lock(gate, false) %}
 {% endmacro %}
 
-{# A dead writer's lease stays, so it counts only while statements with its token keep coming, or one of the model's runs. #}
+{# A dead writer's lease stays, so it counts only while statements with its token keep coming, or one of the model's
+   runs. #}
 {% macro trino__qgate_run_in_progress(gate) -%}
   exists (select 1 from system.runtime.queries q
     cross join (select split_part({{ qgate.table_comment(gate.home, gate.prefix ~ 'lease') }}, ' ', 2) as token) l
     where l.token is not null and case when q."end" is null
-      then strpos(q.query, l.token) > 0 or regexp_like(q.query, {{ qgate.literal('"node_id": "model[.][^"]+[.]' ~ gate.name ~ '"') }})
+      then strpos(q.query, l.token) > 0
+        or regexp_like(q.query, {{ qgate.literal('"node_id": "model[.][^"]+[.]' ~ gate.name ~ '"') }})
       else strpos(q.query, l.token) > 0 and q."end" > current_timestamp - interval '30' second end)
 {%- endmacro %}

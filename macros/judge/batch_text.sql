@@ -28,5 +28,6 @@
 {% macro batch_of_raw(column, raw) %}
   {% set kind = qgate.kind_of(column.source_type) %}
   {% set as_it_came = dict(column, declared=false, in_key=false, kind=kind, fact_type=column.source_type, reading={}) %}
-  {% do return(qgate.batch_text(column, raw if qgate.dialect().dynamic_types else qgate.value_of_raw(as_it_came, raw))) %}
+  {% do return(qgate.batch_text(
+    column, raw if qgate.dialect().dynamic_types else qgate.value_of_raw(as_it_came, raw))) %}
 {% endmacro %}

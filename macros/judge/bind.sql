@@ -6,8 +6,10 @@
   {% for column in described %}{% do actual.setdefault(column.name | lower, column.name) %}{% endfor %}
   {% for column in described %}{% do actual.update({(column.name, 'exactly'): column.name}) %}{% endfor %}
 
-  {% set required = spec.key + spec.columns | list + spec.rules | selectattr('column', 'defined') | map(attribute='column') | list %}
-  {% set others = [spec.batch, spec.order_by] + spec.keep + spec.rules | map(attribute='columns', default=[]) | sum(start=[]) %}
+  {% set required = spec.key + spec.columns | list
+    + spec.rules | selectattr('column', 'defined') | map(attribute='column') | list %}
+  {% set others = [spec.batch, spec.order_by] + spec.keep
+    + spec.rules | map(attribute='columns', default=[]) | sum(start=[]) %}
   {% set found, missing, named = {}, [], {} %}
   {% for name in (required + others) | select %}
     {% set match = actual.get((name, 'exactly')) or actual.get(name | lower) %}
@@ -15,8 +17,10 @@
     {% do named.setdefault(match, []).append(name) %}
   {% endfor %}
 
-  {% set written = (spec.rules | map(attribute='when', default='') | list
-    + spec.rules | map(attribute='expression', default='') | list + [spec.get('deleted_when') or '']) | join(' ') | lower %}
+  {% set written = (
+    spec.rules | map(attribute='when', default='') | list + spec.rules | map(attribute='expression', default='') | list
+    + [spec.get('deleted_when') or ''])
+    | join(' ') | lower %}
   {% set numbers = dict(zip(meta.get('raw_columns', []) | map('lower'), range(1, 100000))) %}
   {% set renamed = dict(zip(spec.get('renamed', {}) | map('lower'), spec.get('renamed', {}).values())) %}
   {% set columns, checks = [], [] %}
@@ -37,8 +41,8 @@
     }) %}
     {# So that a rule's SQL may name "Qty" as qty on every engine. #}
     {% set lower = source.name | lower %}
-    {% do column.update({'alias': qgate.quote(lower)}) if sql.names_keep_case and column.in_sql and (lower, 'exactly') not in actual
-                                                          and actual[lower] == source.name %}
+    {% do column.update({'alias': qgate.quote(lower)})
+      if sql.names_keep_case and column.in_sql and (lower, 'exactly') not in actual and actual[lower] == source.name %}
     {% do columns.append(column) %}
 
     {% set label = (names[0] if names else source.name) | replace(',', '_') | replace('@', '_') %}
@@ -46,25 +50,32 @@
                     'version': local_md5(tojson(column.reading, sort_keys=true))[:8]} %}
     {% if column.kind != 'text' and (column.declared or not sql.dynamic_types or column.kind in ('integer', 'float')) %}
       {% do checks.append(dict(check, name=label ~ '_type', type='type',
-                               description=source.name ~ ' is not a valid ' ~ (settings.type or column.fact_type | lower))) %}
+        description=source.name ~ ' is not a valid ' ~ (settings.type or column.fact_type | lower))) %}
     {% endif %}
     {# A key cannot load without a value, even where its rules only warn or do not apply. #}
-    {% set guards = rules | rejectattr('when', 'defined') | rejectattr('severity', 'eq', 'warn') | list if column.in_key else rules %}
+    {% set guards = rules | rejectattr('when', 'defined') | rejectattr('severity', 'eq', 'warn') | list if column.in_key
+      else rules %}
     {% if not column.optional and not guards %}
-      {% do checks.append(dict(check, name=label ~ '_missing', type='missing', description=source.name ~ ' is missing')) %}
+      {% do checks.append(dict(
+        check, name=label ~ '_missing', type='missing', description=source.name ~ ' is missing')) %}
     {% endif %}
     {% if spec.order_by in names and column.kind == 'text' %}
-      {% do exceptions.raise_compiler_error(spec.name ~ ': order_by column "' ~ source.name ~ '" is text, in which 9 comes after 10. '
-            ~ 'Declare its type under columns, such as ' ~ spec.order_by ~ ': timestamp') %}
+      {% do exceptions.raise_compiler_error(
+        spec.name ~ ': order_by column "' ~ source.name ~ '" is text, in which 9 comes after 10. '
+        ~ 'Declare its type under columns, such as ' ~ spec.order_by ~ ': timestamp') %}
     {% endif %}
   {% endfor %}
 
   {% for rule in spec.rules %}
     {% set reads, own_sql = [], (rule.get('when', '') ~ ' ' ~ rule.get('expression', '')) | lower %}
-    {% for name in [rule.get('column')] + rule.get('columns', []) if name %}{% do reads.append(found.get(name)) %}{% endfor %}
-    {% for column in columns if column.in_sql and qgate._mentions(own_sql, column.name) %}{% do reads.append(column.name) %}{% endfor %}
-    {% do checks.append({'name': rule.name, 'type': 'rule', 'severity': rule.severity, 'version': rule.version, 'reads': reads,
-                         'description': rule.description, 'column': found.get(rule.get('column'))}) %}
+    {% for name in [rule.get('column')] + rule.get('columns', []) if name %}
+      {% do reads.append(found.get(name)) %}
+    {% endfor %}
+    {% for column in columns if column.in_sql and qgate._mentions(own_sql, column.name) %}
+      {% do reads.append(column.name) %}
+    {% endfor %}
+    {% do checks.append({'name': rule.name, 'type': 'rule', 'severity': rule.severity, 'version': rule.version,
+      'reads': reads, 'description': rule.description, 'column': found.get(rule.get('column'))}) %}
   {% endfor %}
   {% if '_malformed' in actual %}
     {% for name, description in (('malformed_row', 'the line has too many or too few cells'),
@@ -105,8 +116,9 @@
   {% if declared and kind == 'decimal' %}
     {% do reading.update({'precision': size[0], 'scale': size[1]}) %}
     {% if size[0] > sql.max_precision %}
-      {% do exceptions.raise_compiler_error(spec.name ~ ': column "' ~ source.name ~ '" is ' ~ settings.type ~ ', but '
-            ~ adapter.type() ~ ' keeps only ' ~ sql.max_precision ~ ' digits exactly. Lower the precision, or declare it as text.') %}
+      {% do exceptions.raise_compiler_error(
+        spec.name ~ ': column "' ~ source.name ~ '" is ' ~ settings.type ~ ', but ' ~ adapter.type() ~ ' keeps only '
+        ~ sql.max_precision ~ ' digits exactly. Lower the precision, or declare it as text.') %}
     {% endif %}
   {% endif %}
 
@@ -115,7 +127,9 @@
   {% set spellings = ['missing'] + ([] if native in ('date', 'timestamp') else ['formats'])
                      + ([] if native in ('integer', 'decimal', 'float') else ['decimal_mark', 'thousands']) %}
   {% for name in spellings if name in settings %}{% do reading.update({name: settings[name]}) %}{% endfor %}
-  {% if native == 'float' and declared and kind in ('integer', 'decimal') %}{% do reading.update({'exponent': true}) %}{% endif %}
+  {% if native == 'float' and declared and kind in ('integer', 'decimal') %}
+    {% do reading.update({'exponent': true}) %}
+  {% endif %}
 
   {% do return({
       'name': source.name,

@@ -20,7 +20,8 @@
   {% if kind in ('other', 'timestamp') and not sql.dynamic_types %}
     {% do return(adapter.dispatch('qgate_other_text', 'qgate')(data_type, expr)) %}
   {% endif %}
-  {% do return((sql.float_text if kind == 'float' or (sql.dynamic_types and kind != 'text') else sql.as_text).format(expr)) %}
+  {% do return((
+    sql.float_text if kind == 'float' or (sql.dynamic_types and kind != 'text') else sql.as_text).format(expr)) %}
 {% endmacro %}
 
 
@@ -33,7 +34,8 @@
   {% if not (words or sql.dynamic_types or qgate.kind_of(column.source_type) in ('text', 'other')) %}
     {% do return('(' ~ expr ~ ' is not null)') %}
   {% endif %}
-  {% set text = sql.exact.format(qgate._text(column.source_type, expr, sql) if words or not sql.dynamic_types else sql.as_text.format(expr)) %}
+  {% set text = sql.exact.format(
+    qgate._text(column.source_type, expr, sql) if words or not sql.dynamic_types else sql.as_text.format(expr)) %}
   {% if words %}
     {% set test = sql.trim.format(text) ~ ' not in (' ~ qgate.literals([''] + words) ~ ')' %}
   {% else %}
@@ -53,7 +55,8 @@
     {% set kept = qgate._text(column.source_type, expr, sql) if column.declared else expr %}
     {% do return('case when ' ~ qgate._present(column, expr, sql) ~ ' then ' ~ kept ~ ' end') %}
   {% endif %}
-  {% set if_missing = 'when not ' ~ qgate._present(column, expr, sql) ~ ' then null ' if 'missing' in column.reading else '' %}
+  {% set if_missing = 'when not ' ~ qgate._present(column, expr, sql) ~ ' then null ' if 'missing' in column.reading
+    else '' %}
   {% do return(qgate._converted(column.reading, column.source_type, expr, sql, if_missing)) %}
 {% endmacro %}
 
@@ -63,15 +66,17 @@
   {% set kind = reading.kind %}
   {% set text = sql.trim.format(sql.exact.format(qgate._text(data_type, expr, sql))) %}
   {% if kind == 'boolean' %}
-    {% set branches = 'when ' ~ qgate.matches(text, {'re2': '^(?:1|[Tt](?:[Rr][Uu][Ee])?|[Yy](?:[Ee][Ss])?)$'}) ~ ' then true when '
-                      ~ qgate.matches(text, {'re2': '^(?:0|[Ff](?:[Aa][Ll][Ss][Ee])?|[Nn][Oo]?)$'}) ~ ' then false' %}
+    {% set branches = 'when ' ~ qgate.matches(text, {'re2': '^(?:1|[Tt](?:[Rr][Uu][Ee])?|[Yy](?:[Ee][Ss])?)$'})
+      ~ ' then true when ' ~ qgate.matches(text, {'re2': '^(?:0|[Ff](?:[Aa][Ll][Ss][Ee])?|[Nn][Oo]?)$'})
+      ~ ' then false' %}
   {% elif kind in ('date', 'timestamp') %}
     {% set branches = qgate._time_branches(reading, text) %}
   {% else %}
     {% set branches = qgate._number_branches(reading, expr, text, sql) %}
   {% endif %}
   {% set plain = qgate._plain(reading, data_type, expr, sql) %}
-  {% do return('case ' ~ first_branch ~ ('when ' ~ plain[0] ~ ' then ' ~ plain[1] ~ ' ' if plain else '') ~ branches ~ ' end') %}
+  {% do return(
+    'case ' ~ first_branch ~ ('when ' ~ plain[0] ~ ' then ' ~ plain[1] ~ ' ' if plain else '') ~ branches ~ ' end') %}
 {% endmacro %}
 
 
@@ -87,7 +92,8 @@
   {% set name = data_type | lower %}
   {% set size = modules.re.findall('[0-9]+', name) | map('int') | list %}
   {% set cast = 'cast(' ~ expr ~ ' as ' ~ type ~ ')' %}
-  {% set fits = source_kind == 'integer' and kind in ('integer', 'float') and name not in ('ubigint', 'hugeint', 'uhugeint') %}
+  {% set fits = source_kind == 'integer' and kind in ('integer', 'float')
+    and name not in ('ubigint', 'hugeint', 'uhugeint') %}
   {% if fits or kind == source_kind == 'boolean' %}
     {% do return([expr ~ ' is not null', cast]) %}
   {% elif kind == source_kind == 'decimal' and size | length == 2 and size[1] <= reading.scale and '-' not in name
@@ -111,11 +117,13 @@
     {% set spaces = ' \u00a0\u202f' %}
     {% set separators = (spaces if thousands in spaces else thousands) if thousands else '' %}
     {% set groups = '[1-9][0-9]{0,2}(?:[' ~ separators ~ '][0-9]{3})+|' if thousands else '' %}
-    {% set spelled = qgate.matches(text, {'re2': '^[+-]?(?:' ~ groups ~ '[0-9]*)(?:[' ~ mark ~ '][0-9]*)?(?:[eE][+-]?[0-9]+)?$'}) %}
+    {% set spelled = qgate.matches(
+      text, {'re2': '^[+-]?(?:' ~ groups ~ '[0-9]*)(?:[' ~ mark ~ '][0-9]*)?(?:[eE][+-]?[0-9]+)?$'}) %}
     {% set number.text = sql.translate.format(text, qgate.literal(mark ~ separators), "'.'") %}
     {% if sql.dynamic_types %}
       {% set spelled = '(' ~ sql.is_number.format(expr) ~ ' or ' ~ spelled ~ ')' %}
-      {% set number.text = 'case when ' ~ sql.is_number.format(expr) ~ ' then ' ~ text ~ ' else ' ~ number.text ~ ' end' %}
+      {% set number.text = 'case when ' ~ sql.is_number.format(expr) ~ ' then ' ~ text ~ ' else ' ~ number.text
+        ~ ' end' %}
     {% endif %}
     {% do branches.append('when not ' ~ spelled ~ ' then null') %}
   {% elif reading.get('exponent') %}
@@ -144,7 +152,9 @@
     {% set day = '^[0-9]{4}-[0-9]{2}-[0-9]{2}' %}
     {% if kind == 'date' %}
       {% set midnight = day ~ '(?:[T ]00:00(?::00(?:[.]0{1,9})?)?(?:Z|[+]00(?::?00)?)?)?$' %}
-      {% do return('when ' ~ qgate.matches(text, {'re2': midnight}) ~ ' then ' ~ qgate.to_time('substr(' ~ text ~ ', 1, 10)', kind, false)) %}
+      {% do return(
+        'when ' ~ qgate.matches(text, {'re2': midnight}) ~ ' then '
+        ~ qgate.to_time('substr(' ~ text ~ ', 1, 10)', kind, false)) %}
     {% endif %}
     {% set iso = day ~ '(?:[T ](?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]{1,6}0{0,3})?)?'
                  ~ '(?:Z|[+-](?:0[0-9]|1[0-5])(?:[0-5][0-9]|(?::[0-5][0-9]){0,2}))?)?$' %}

@@ -5,8 +5,9 @@
 {% macro screened(gate, rows) %}
   {% set sql = qgate.dialect() %}
   {# Respelling inside a rule's subquery would nest too deep for some parsers. #}
-  {% set too_deep = sql.shallow_parser and gate.columns | selectattr('in_sql') | map(attribute='reading') | map('list') | sum(start=[])
-                    | select('in', ('formats', 'decimal_mark', 'thousands')) | list %}
+  {% set too_deep = sql.shallow_parser
+    and gate.columns | selectattr('in_sql') | map(attribute='reading') | map('list') | sum(start=[])
+      | select('in', ('formats', 'decimal_mark', 'thousands')) | list %}
   {% if too_deep %}
     {% do return({'rows': rows, 'passes': 'false'}) %}
   {% endif %}
@@ -41,7 +42,8 @@
 {% endmacro %}
 
 
-{# `guards` show that the value can be read. Its rules' `tests` read it alone, and those `over_row` other columns too. #}
+{# `guards` show that the value can be read. Its rules' `tests` read it alone, and those `over_row` other columns
+   too. #}
 {% macro _column_tests(gate, column, sql) %}
   {% set own = {'guards': [], 'tests': [], 'over_row': []} %}
   {% set expr = 'i.' ~ column.quoted %}
@@ -57,24 +59,29 @@
   {% endif %}
 
   {% set rules = gate.rules | selectattr('column', 'in', column.names) | list %}
-  {% set present = reading.value ~ ' is not null' if converts else qgate._present(column, expr, sql) if types else none %}
+  {% set present = reading.value ~ ' is not null' if converts else qgate._present(column, expr, sql) if types
+    else none %}
   {# A required value is tested for once, unless a rule shows that it is there, or none may need it. #}
   {% set conditional = rules and rules | selectattr('when', 'defined') | list == rules and 'missing' not in types %}
-  {% set implied = rules | rejectattr('when', 'defined') | selectattr('proves_presence', 'defined') | list and column.kind == 'text' %}
+  {% set implied = rules | rejectattr('when', 'defined') | selectattr('proves_presence', 'defined') | list
+    and column.kind == 'text' %}
   {% if not (column.optional or converts or conditional or implied) %}{% do own.guards.append(present) %}{% endif %}
   {% for rule in rules %}
     {% set is_text = column.kind == 'text' == qgate.kind_of(column.source_type) %}
     {# Without its cast, a value of another type may fail such a rule, and is then judged in full. #}
     {% set uncast = is_text and sql.dynamic_types and rule.type in ('regex', 'enum') and not rule.get('forbid') %}
     {% set passes = qgate._over_values(rule, 'expression', gate, sql) if rule.type == 'sql'
-                    else qgate._passes(gate, rule, column, expr if is_text else reading.value, dict(sql, as_text='{0}') if uncast else sql) %}
+      else qgate._passes(
+        gate, rule, column, expr if is_text else reading.value, dict(sql, as_text='{0}') if uncast else sql) %}
     {% if column.optional and rule.type != 'not_null' %}
       {% set passes = 'case when ' ~ present ~ ' then ' ~ passes ~ ' else true end' %}
     {% elif column.optional or conditional %}
       {% set passes = 'case when ' ~ present ~ ' then ' ~ passes ~ ' end' %}
     {% endif %}
     {% if passes != 'true' %}
-      {% do own['over_row' if 'when' in rule or rule.type == 'sql' else 'tests'].append(qgate._where_it_applies(gate, rule, passes, sql)) %}
+      {% do own[
+        'over_row' if 'when' in rule or rule.type == 'sql'
+        else 'tests'].append(qgate._where_it_applies(gate, rule, passes, sql)) %}
     {% endif %}
   {% endfor %}
   {% do return(own) %}
@@ -114,7 +121,8 @@
   {% set expression, values = rule[part], [] %}
   {% for column in gate.columns if (column.in_sql and column.name | lower in expression | lower)
                                    or column.quoted | lower in expression | lower %}
-    {% do values.append(qgate._named(column, fact ~ '.' ~ column.quoted if fact else qgate._sure(column, 'i.' ~ column.quoted, sql).value)) %}
+    {% do values.append(qgate._named(
+      column, fact ~ '.' ~ column.quoted if fact else qgate._sure(column, 'i.' ~ column.quoted, sql).value)) %}
   {% endfor %}
   {% do return('(select ' ~ qgate.user_sql(rule, part)
                ~ ' from (select ' ~ (values or ['1 as _qg_none']) | join(', ')
@@ -138,8 +146,10 @@
   {% endif %}
   {# Text that is spelled as the engine prints the fact needs no converting. #}
   {% set as_printed = qgate.kind_of(column.source_type) == 'text' and column.kind in sql.printed_exactly
-                      and not column.reading | select('in', ('missing', 'formats', 'decimal_mark', 'thousands')) | list %}
-  {% set printed = 'when ' ~ sql.exact.format(expr) ~ ' = ' ~ sql.as_text.format(fact_expr) ~ ' then true ' if as_printed else '' %}
+    and not column.reading | select('in', ('missing', 'formats', 'decimal_mark', 'thousands')) | list %}
+  {% set printed = 'when ' ~ sql.exact.format(expr) ~ ' = ' ~ sql.as_text.format(fact_expr) ~ ' then true '
+    if as_printed
+    else '' %}
   {% do return('case ' ~ printed ~ 'when ' ~ fact_expr ~ ' is null then not ' ~ qgate._present(column, expr, sql)
                ~ ' else ' ~ value ~ ' = ' ~ fact_expr ~ ' end') %}
 {% endmacro %}
@@ -148,7 +158,7 @@
 {# Null-safe equality of two converted values. Not every type has equality, and a collation may ignore case. #}
 {% macro same_values(column, a, b) %}
   {% set sql = qgate.dialect() %}
-  {% set side = sql.exact if sql.dynamic_types else
-                sql.exact.format(qgate._text(column.fact_type, '{0}', sql)) if column.kind in ('text', 'other') else '{0}' %}
+  {% set side = sql.exact if sql.dynamic_types
+    else sql.exact.format(qgate._text(column.fact_type, '{0}', sql)) if column.kind in ('text', 'other') else '{0}' %}
   {% do return(sql.equal.format(side.format(a), side.format(b))) %}
 {% endmacro %}

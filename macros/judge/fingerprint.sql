@@ -15,7 +15,8 @@
     {% do return(text if size[0] != size[1:] | sum else 'case when ' ~ expr ~ " = 0 then '0' else replace(replace("
                  ~ text ~ ", '0.', '.'), '.', '0.') end") %}
   {% endif %}
-  {% set template = {'float': sql.scientific, 'date': sql.date_text, 'timestamp': sql.timestamp_text}.get(kind, sql.as_text) %}
+  {% set template = {
+    'float': sql.scientific, 'date': sql.date_text, 'timestamp': sql.timestamp_text}.get(kind, sql.as_text) %}
   {% do return(template.format(sql.to_utc.format(expr) if qgate._is_zoned(column) else expr)) %}
 {% endmacro %}
 
@@ -34,7 +35,8 @@
 
 
 {# SHA-256 over `<bytes>:<name>=<bytes>:<canonical text>` for each column, by name. A value that does not
-   convert has `!` and its raw text instead, and a NULL adds nothing. Facts have only converted values, which are `named`. #}
+   convert has `!` and its raw text instead, and a NULL adds nothing. Facts have only converted values, which are
+   `named`. #}
 {% macro fingerprint(columns, alias, named=false) %}
   {% set sql = qgate.dialect() %}
   {% set fields = [] %}
@@ -47,7 +49,8 @@
       {% set present = qgate._present(dict(column, source_type=sql.raw_type), raw, sql) %}
       {# A record of NULLs "is null", but has a text. #}
       {% set value = qgate.canonical(column, value) if column.kind == 'other' and not sql.dynamic_types else value %}
-      {% do fields.append([label ~ '!', 'case when ' ~ value ~ ' is null and ' ~ present ~ ' then ' ~ qgate._text(sql.raw_type, raw, sql) ~ ' end']) %}
+      {% do fields.append([label ~ '!',
+        'case when ' ~ value ~ ' is null and ' ~ present ~ ' then ' ~ qgate._text(sql.raw_type, raw, sql) ~ ' end']) %}
     {% endif %}
   {% endfor %}
   {% do return(sql.sha256.format(qgate.joined_fields(fields) if fields else sql.as_text.format("''"))) %}
@@ -57,6 +60,9 @@
 {# Joins texts that are never NULL. Grouping them keeps a wide row inside the engines' limits on depth. #}
 {% macro _concat(parts, sql) %}
   {% set groups = [] %}
-  {% for group in parts | batch(40) %}{% do groups.append(sql.concat.format(group | join('\n    || '), group | join(',\n    '))) %}{% endfor %}
-  {% do return(groups[0] if groups | length == 1 else '(' ~ groups | join(' || ') ~ ')' if groups else sql.as_text.format("''")) %}
+  {% for group in parts | batch(40) %}
+    {% do groups.append(sql.concat.format(group | join('\n    || '), group | join(',\n    '))) %}
+  {% endfor %}
+  {% do return(
+    groups[0] if groups | length == 1 else '(' ~ groups | join(' || ') ~ ')' if groups else sql.as_text.format("''")) %}
 {% endmacro %}

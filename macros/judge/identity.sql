@@ -14,7 +14,9 @@
 {# The key's converted values, from the model's own columns. #}
 {% macro model_key(gate, alias) %}
   {% set values = [] %}
-  {% for column in gate.key_columns %}{% do values.append(qgate.value(column, alias ~ '.' ~ column.quoted)) %}{% endfor %}
+  {% for column in gate.key_columns %}
+    {% do values.append(qgate.value(column, alias ~ '.' ~ column.quoted)) %}
+  {% endfor %}
   {{ return(values) }}
 {% endmacro %}
 
@@ -107,8 +109,10 @@
          else {{ today }} end as basis
        from (
          select b.*, {{ qgate.fingerprint(gate.content, 'b') }} as print_now
-           {%- for number, columns in bases.items() %}, {{ qgate.fingerprint(columns, 'b') }} as print_{{ number }}{% endfor %}
-         from (select a.* {{ qgate.values_of_basis(bases.values() | sum(start=[]), 'a') }} from {{ rows }} a {{ once }}) b
+           {%- for number, columns in bases.items() %},
+             {{ qgate.fingerprint(columns, 'b') }} as print_{{ number }}{% endfor %}
+         from (select a.* {{ qgate.values_of_basis(bases.values() | sum(start=[]), 'a') }}
+         from {{ rows }} a {{ once }}) b
          {{ once }}
        ) p {{ once }}
      ) p)

@@ -1,7 +1,8 @@
 {# Every row's converted values and reasons, in three steps: convert, check, sum up.
    While it is checked, a row has its converted values under the columns' own names, for `sql` and `when`.
    The steps stand side by side, as SQLite before 3.46 parses only about 15 levels of nesting.
-   Rows that carry `waivers` have those reasons in `waived` instead. Of a `unique` rule it gives only each row's claim. #}
+   Rows that carry `waivers` have those reasons in `waived` instead. Of a `unique` rule it gives only each row's
+   claim. #}
 {% macro judged(gate, rows, carry=[]) -%}
   {%- set sql = qgate.dialect() %}
   {%- set stored, fence = ('materialized ', '') if sql.slow_subqueries else ('', sql.evaluate_once) %}
@@ -30,7 +31,8 @@ with _qg_raw as {{ rows if (rows | trim).startswith('(') else '(select * from ' 
 _qg_converted as {{ stored }}(
   select
     {%- for column in gate.columns %}
-    r{{ column.index }} as _qg_r{{ column.index }}, {{ qgate._named(column, qgate.value_of_raw(column, 'r' ~ column.index)) }},
+    r{{ column.index }} as _qg_r{{ column.index }},
+    {{ qgate._named(column, qgate.value_of_raw(column, 'r' ~ column.index)) }},
     {%- endfor %}
     {% for name in kept %}{{ name }} as _qg_{{ name }}{{ ', ' if not loop.last }}{% endfor %}
   from _qg_raw {{ fence }}
@@ -62,7 +64,8 @@ select
   {{ qgate._reasons(warning, sql) }} as warnings,
   case when {{ is_broken }} then 1 else 0 end as broken,
   {{ ord.sql }} as ord,
-  {% if checked.details %}'{' || nullif(substr({{ qgate._concat(checked.details, sql) }}, 2), '') || '}'{% else %}{{ qgate.literal(none) }}{% endif %} as details
+  {% if checked.details %}'{' || nullif(substr({{ qgate._concat(checked.details, sql) }}, 2), '')
+    || '}'{% else %}{{ qgate.literal(none) }}{% endif %} as details
 from _qg_checked
 {%- endmacro %}
 
@@ -70,9 +73,13 @@ from _qg_checked
 {# 'a,b', or NULL. Most rows fail nothing, and for them no text is built. #}
 {% macro _reasons(flags, sql, only_if=none) %}
   {% set parts = [] %}
-  {% for flag in flags %}{% do parts.append('case when ' ~ flag.name ~ ' then ' ~ qgate.literal(',' ~ flag.reason) ~ " else '' end") %}{% endfor %}
-  {% do return(qgate.literal(none) if not parts else 'case when ' ~ (only_if ~ ' and ' if only_if else '')
-               ~ '(' ~ flags | map(attribute='name') | join(' or ') ~ ') then substr(' ~ qgate._concat(parts, sql) ~ ', 2) end') %}
+  {% for flag in flags %}
+    {% do parts.append('case when ' ~ flag.name ~ ' then ' ~ qgate.literal(',' ~ flag.reason) ~ " else '' end") %}
+  {% endfor %}
+  {% do return(
+    qgate.literal(none) if not parts
+    else 'case when ' ~ (only_if ~ ' and ' if only_if else '') ~ '(' ~ flags | map(attribute='name') | join(' or ')
+      ~ ') then substr(' ~ qgate._concat(parts, sql) ~ ', 2) end') %}
 {% endmacro %}
 
 
@@ -94,22 +101,30 @@ from _qg_checked
     {% if check.type == 'type' %}
       {% do branches.append('when ' ~ column.quoted ~ ' is null then ' ~ present) %}
     {% elif check.type == 'missing' %}
-      {% do branches.append('when ' ~ (column.quoted ~ ' is null and ' if column.declared else '') ~ 'not ' ~ present ~ ' then true') %}
+      {% do branches.append(
+        'when ' ~ (column.quoted ~ ' is null and ' if column.declared else '') ~ 'not ' ~ present ~ ' then true') %}
     {% elif check.type == 'rule' %}
       {% if 'when' in rule %}
         {% do branches.append('when not coalesce(' ~ qgate.user_sql(rule, 'when') ~ ', false) then false') %}
       {% endif %}
       {% if column and not (rule.get('proves_presence') and column.kind == 'text' and not column.optional) %}
         {% set needed = not column.optional or rule.type == 'not_null' %}
-        {% if not column.declared %}{% do branches.append('when not ' ~ present ~ ' then ' ~ needed | lower) %}{% endif %}
-        {% do branches.append('when ' ~ column.quoted ~ ' is null then ' ~ ('not ' ~ present if needed and column.declared else 'false'))
-              if column.declared or column.kind != 'text' %}
+        {% if not column.declared %}
+          {% do branches.append('when not ' ~ present ~ ' then ' ~ needed | lower) %}
+        {% endif %}
+        {% do branches.append(
+          'when ' ~ column.quoted ~ ' is null then ' ~ ('not ' ~ present if needed and column.declared else 'false'))
+          if column.declared or column.kind != 'text' %}
       {% endif %}
-      {% do branches.append('when ' ~ qgate._passes(gate, rule, column, column and column.quoted, sql) ~ ' then false') %}
+      {% do branches.append(
+        'when ' ~ qgate._passes(gate, rule, column, column and column.quoted, sql) ~ ' then false') %}
       {% set detail = column and qgate._detail(rule, column, 'v' ~ column.index, sql) %}
       {% if detail %}
-        {% set found = '' if rule.type == 'score' else ' and ' ~ qgate._present(dict(column, source_type=sql.raw_type), 'r' ~ column.index, sql) %}
-        {% do details.append('case when ' ~ name ~ found ~ ' then ' ~ qgate.literal(',' ~ tojson(rule.name) ~ ':') ~ ' || ' ~ detail ~ " else '' end") %}
+        {% set found = '' if rule.type == 'score'
+          else ' and ' ~ qgate._present(dict(column, source_type=sql.raw_type), 'r' ~ column.index, sql) %}
+        {% do details.append(
+          'case when ' ~ name ~ found ~ ' then ' ~ qgate.literal(',' ~ tojson(rule.name) ~ ':') ~ ' || ' ~ detail
+          ~ " else '' end") %}
       {% endif %}
     {% endif %}
     {% do flags.append({

@@ -28,7 +28,8 @@
       from {{ qgate.fingerprinted(gate, 'converted') }} p
     )
     select i.*, coalesce(own_key, fingerprint) as row_key, {{ '1' if gate.key
-      else 'coalesce(known_line, row_number() over (partition by fingerprint, seq, origin order by row_index))' }} as line
+      else 'coalesce(known_line, row_number() over (partition by fingerprint, seq, origin order by row_index))' }}
+      as line
     from identified i
   {% endset %}
   {{ return(qgate.work(gate, 'unpatched', qgate.with_rowid(
@@ -50,7 +51,8 @@
     left join {{ qgate.fitting_patches(gate, unpatched) }} fitting on fitting.id = u.rowid
     left join {{ gate.state.corrections }} c on c.qgate_entry_id = fitting.patch_id and c.qgate_is_live = 1
   {% endset %}
-  {{ return(qgate.raw_rows(cells, dict(values, known_occurrence='c.qgate_occurrence', **qgate.values_of_patch()), rows)) }}
+  {{ return(qgate.raw_rows(
+    cells, dict(values, known_occurrence='c.qgate_occurrence', **qgate.values_of_patch()), rows)) }}
 {% endmacro %}
 
 {# Each row's `id`, with the `patch_id` of the latest patch that fits it. #}

@@ -72,7 +72,8 @@
     'to_float': "case when isfinite(try_cast({0} as double precision)) and (try_cast({0} as double precision) <> 0"
                 ~ " or ltrim(split_part(upper({0}), 'E', 1), '+-0.') = '') then cast({0} as double precision) + 0 end",
     'without_exponent': 'case when cast(cast(try_cast({0} as decimal(38,{1})) as varchar) as double precision)'
-                        ~ ' = try_cast({0} as double precision) then cast(try_cast({0} as decimal(38,{1})) as varchar) end',
+                        ~ ' = try_cast({0} as double precision) then cast(try_cast({0} as decimal(38,{1})) as '
+                          'varchar) end',
     'to_utc': "({0} at time zone 'UTC')",
     'from_utc': "({0} at time zone 'UTC')",
     'decimal_text': "rtrim(rtrim(cast({0} as varchar), '0'), '.')",
@@ -86,7 +87,9 @@
 
 
 {# Whether text matches a pattern, given as the forms that the compiler works out. #}
-{% macro matches(text, pattern) %}{% do return(adapter.dispatch('qgate_matches', 'qgate')(text, pattern)) %}{% endmacro %}
+{% macro matches(text, pattern) %}
+  {% do return(adapter.dispatch('qgate_matches', 'qgate')(text, pattern)) %}
+{% endmacro %}
 
 {% macro default__qgate_matches(text, pattern) %}
   {% do return('regexp_matches(' ~ text ~ ', ' ~ qgate.literal(pattern.re2) ~ ')') %}
@@ -94,16 +97,21 @@
 
 
 {# [start, end] of the leftmost, longest match, in characters from 0. Asked only of text that matches. #}
-{% macro match_span(text, pattern) %}{% do return(adapter.dispatch('qgate_match_span', 'qgate')(text, pattern)) %}{% endmacro %}
+{% macro match_span(text, pattern) %}
+  {% do return(adapter.dispatch('qgate_match_span', 'qgate')(text, pattern)) %}
+{% endmacro %}
 
 {% macro default__qgate_match_span(text, pattern) %}{% do qgate._unsupported('match_span') %}{% endmacro %}
 
 
 {# Text that matches a date format's pattern, respelled as to_time reads it. #}
-{% macro respelled(text, format) %}{% do return(adapter.dispatch('qgate_respelled', 'qgate')(text, format)) %}{% endmacro %}
+{% macro respelled(text, format) %}
+  {% do return(adapter.dispatch('qgate_respelled', 'qgate')(text, format)) %}
+{% endmacro %}
 
 {% macro default__qgate_respelled(text, format) %}
-  {% set iso = qgate.dialect().replace_match.format(text, qgate.literal(format.pattern), qgate.literal(format.template)) %}
+  {% set iso = qgate.dialect().replace_match.format(
+    text, qgate.literal(format.pattern), qgate.literal(format.template)) %}
   {% set steps = format.get('replace', []) %}
   {% set ends = [] %}
   {% for old, new in steps %}{% do ends.append(", '" ~ old ~ "', '" ~ new ~ "')") %}{% endfor %}
@@ -113,20 +121,27 @@
 
 {# A date or UTC timestamp from `Y-m-d[ H:M[:S[.f]][offset]]`, whose leading zeros may be absent.
    NULL, never an error, for a day that does not exist or a year outside 1 to 9999. #}
-{% macro to_time(text, kind, zoned) %}{% do return(adapter.dispatch('qgate_to_time', 'qgate')(text, kind, zoned)) %}{% endmacro %}
+{% macro to_time(text, kind, zoned) %}
+  {% do return(adapter.dispatch('qgate_to_time', 'qgate')(text, kind, zoned)) %}
+{% endmacro %}
 
 {% macro default__qgate_to_time(text, kind, zoned) %}{% do qgate._unsupported('to_time') %}{% endmacro %}
 
 
 {# [test, value] for the usual spelling of a type: where the cheap test holds, the cheap value is what the
    full conversion gives. None if the engine has no such short cut. `is_text`: the source holds only text. #}
-{% macro plain(reading, expr, is_text) %}{% do return(adapter.dispatch('qgate_plain', 'qgate')(reading, expr, is_text)) %}{% endmacro %}
+{% macro plain(reading, expr, is_text) %}
+  {% do return(adapter.dispatch('qgate_plain', 'qgate')(reading, expr, is_text)) %}
+{% endmacro %}
 
 {% macro default__qgate_plain(reading, expr, is_text) %}{% do return(none) %}{% endmacro %}
 
 
-{# An undeclared column's value, back from its raw form. `strict` is the text converted by the column's kind, if it has one. #}
-{% macro from_raw(column, text, strict) %}{% do return(adapter.dispatch('qgate_from_raw', 'qgate')(column, text, strict)) %}{% endmacro %}
+{# An undeclared column's value, back from its raw form. `strict` is the text converted by the column's kind, if it has
+   one. #}
+{% macro from_raw(column, text, strict) %}
+  {% do return(adapter.dispatch('qgate_from_raw', 'qgate')(column, text, strict)) %}
+{% endmacro %}
 
 {# try_cast rounds and guesses, so it is trusted only with the engine's own spelling. #}
 {% macro default__qgate_from_raw(column, text, strict) %}
@@ -136,20 +151,25 @@
 {% endmacro %}
 
 
-{# From [[label, text expression], ...]: the label, the text's bytes, a colon and the text, for each that is not NULL. #}
+{# From [[label, text expression], ...]: the label, the text's bytes, a colon and the text, for each that is not
+   NULL. #}
 {% macro joined_fields(fields) %}{% do return(adapter.dispatch('qgate_joined_fields', 'qgate')(fields)) %}{% endmacro %}
 
 {% macro default__qgate_joined_fields(fields) %}
   {% set sql, parts = qgate.dialect(), [] %}
   {% for label, text in fields %}
-    {% do parts.append('coalesce(' ~ qgate.literal(label) ~ ' || ' ~ sql.as_text.format(sql.bytes.format(text)) ~ " || ':' || " ~ text ~ ", '')") %}
+    {% do parts.append(
+      'coalesce(' ~ qgate.literal(label) ~ ' || ' ~ sql.as_text.format(sql.bytes.format(text)) ~ " || ':' || " ~ text
+      ~ ", '')") %}
   {% endfor %}
   {% do return(qgate._concat(parts, sql)) %}
 {% endmacro %}
 
 
 {# MAX of a value of any type that can be sorted. `over` is its OVER clause, or empty. #}
-{% macro max_of(data_type, expr, over) %}{% do return(adapter.dispatch('qgate_max_of', 'qgate')(data_type, expr, over)) %}{% endmacro %}
+{% macro max_of(data_type, expr, over) %}
+  {% do return(adapter.dispatch('qgate_max_of', 'qgate')(data_type, expr, over)) %}
+{% endmacro %}
 
 {% macro default__qgate_max_of(data_type, expr, over) %}{% do return('max(' ~ expr ~ ')' ~ over) %}{% endmacro %}
 

@@ -37,7 +37,8 @@
 {# Raw rows with their converted values v1..vN beside them. #}
 {% macro with_values(gate, rows) -%}
   (select a.*
-     {%- for column in gate.columns %}, {{ qgate.value_of_raw(column, 'a.r' ~ column.index) }} as v{{ column.index }}{% endfor %}
+     {%- for column in gate.columns %},
+       {{ qgate.value_of_raw(column, 'a.r' ~ column.index) }} as v{{ column.index }}{% endfor %}
    from {{ rows }} a {{ qgate.dialect().evaluate_once }})
 {%- endmacro %}
 

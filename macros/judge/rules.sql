@@ -7,7 +7,8 @@
     {% set number, kind = qgate._comparable(column, value, rule.bounds | map('last'), sql) %}
     {% do return(qgate._within(number, rule.bounds, kind, column, sql)) %}
   {% elif rule.type == 'length' %}
-    {% do return(qgate._within(sql.length.format(qgate._rule_text(column, value, sql)), rule.bounds, 'integer', column, sql)) %}
+    {% do return(qgate._within(
+      sql.length.format(qgate._rule_text(column, value, sql)), rule.bounds, 'integer', column, sql)) %}
   {% elif rule.type == 'enum' %}
     {% do return(negation ~ '(' ~ qgate._listed(rule, column, value, sql) ~ ')') %}
   {% elif rule.type == 'references' %}
@@ -32,7 +33,8 @@
 
 {# [expression, kind] to compare with these constants: an undeclared column is read as a number. #}
 {% macro _comparable(column, value, constants, sql) %}
-  {% if column.declared or (column.kind == 'integer' and not sql.dynamic_types and (constants | join).replace('-', '').isdigit()) %}
+  {% if column.declared
+    or (column.kind == 'integer' and not sql.dynamic_types and (constants | join).replace('-', '').isdigit()) %}
     {% do return([value, column.kind]) %}
   {% endif %}
   {% set number = qgate._converted({'kind': 'float'}, column.fact_type, value, sql) %}
@@ -71,15 +73,20 @@
   {% set listed = [] + texts %}
   {% if column.kind in ('integer', 'decimal', 'float') %}
     {# A native number has no trailing zeros to compare. #}
-    {% for text in texts if modules.re.fullmatch('-?[0-9]+[.][0-9]*0', text) %}{% do listed.append(text.rstrip('0').rstrip('.')) %}{% endfor %}
+    {% for text in texts if modules.re.fullmatch('-?[0-9]+[.][0-9]*0', text) %}
+      {% do listed.append(text.rstrip('0').rstrip('.')) %}
+    {% endfor %}
   {% endif %}
   {% set text = sql.exact.format(qgate._rule_text(column, value, sql)) %}
   {% if 'fold' in rule %}
     {% set text = sql.translate.format(text, qgate.literal(rule.fold[0]), qgate.literal(rule.fold[1])) %}
   {% endif %}
   {% set branches = [] %}
-  {% for each in listed if listed | length <= sql.longest_case %}{% do branches.append(' when ' ~ qgate.literal(each) ~ ' then 1') %}{% endfor %}
-  {% do return('case ' ~ text ~ branches | join ~ ' else 0 end' if branches else text ~ ' in (' ~ qgate.literals(listed) ~ ')') %}
+  {% for each in listed if listed | length <= sql.longest_case %}
+    {% do branches.append(' when ' ~ qgate.literal(each) ~ ' then 1') %}
+  {% endfor %}
+  {% do return(
+    'case ' ~ text ~ branches | join ~ ' else 0 end' if branches else text ~ ' in (' ~ qgate.literals(listed) ~ ')') %}
 {% endmacro %}
 
 
@@ -88,16 +95,21 @@
   {% set their = 'parent.' ~ qgate.quote(field) %}
   {% set kind = qgate.kind_of(parent.data_type) %}
   {% if column.declared and column.kind != 'text' %}
-    {% set standard = dict(column.reading | dictsort | selectattr('0', 'in', ('kind', 'precision', 'scale')), exponent=kind == 'float' != column.kind) %}
+    {% set standard = dict(column.reading | dictsort | selectattr('0', 'in', ('kind', 'precision', 'scale')),
+      exponent=kind == 'float' != column.kind) %}
     {% set readings = [column.reading] if kind == 'text' else [] %}
     {% set tries = [] %}
-    {% for reading in readings + [standard] %}{% do tries.append(qgate._converted(reading, parent.data_type, their, sql)) %}{% endfor %}
-    {% set ours, theirs = value, tries[0] if tries | unique | list | length == 1 else 'coalesce(' ~ tries | join(', ') ~ ')' %}
+    {% for reading in readings + [standard] %}
+      {% do tries.append(qgate._converted(reading, parent.data_type, their, sql)) %}
+    {% endfor %}
+    {% set ours, theirs = value,
+      tries[0] if tries | unique | list | length == 1 else 'coalesce(' ~ tries | join(', ') ~ ')' %}
   {% elif kind == column.kind == 'integer' and not sql.dynamic_types %}
     {% set ours, theirs = value, their %}
   {% else %}
     {% set ours = sql.exact.format(qgate._rule_text(column, value, sql)) %}
-    {% set theirs = sql.exact.format(qgate._rule_text({'kind': kind, 'declared': false, 'fact_type': parent.data_type}, their, sql)) %}
+    {% set theirs = sql.exact.format(qgate._rule_text(
+      {'kind': kind, 'declared': false, 'fact_type': parent.data_type}, their, sql)) %}
   {% endif %}
   {% do return('(' ~ sql.among.format(ours, 'select ' ~ theirs ~ ' from ' ~ parent.relation ~ ' as parent') ~ ')') %}
 {% endmacro %}
@@ -105,7 +117,9 @@
 
 {% macro unique_columns(gate, rule) %}
   {% set columns = [] %}
-  {% for column in gate.columns if column.names | select('in', rule.columns) | list %}{% do columns.append(column) %}{% endfor %}
+  {% for column in gate.columns if column.names | select('in', rule.columns) | list %}
+    {% do columns.append(column) %}
+  {% endfor %}
   {% do return(columns) %}
 {% endmacro %}
 
@@ -117,7 +131,8 @@
     {% set value = values[loop.index0] %}
     {% set text = qgate.canonical(column, value) %}
     {% if column.kind in ('text', 'other') and not column.declared %}
-      {% set text = 'case when ' ~ qgate._present(dict(column, source_type=column.fact_type), value, sql) ~ ' then ' ~ text ~ ' end' %}
+      {% set text = 'case when ' ~ qgate._present(dict(column, source_type=column.fact_type), value, sql) ~ ' then '
+        ~ text ~ ' end' %}
     {% endif %}
     {% do parts.append(text if loop.last else qgate.as_text('length(' ~ text ~ ')') ~ " || ':' || " ~ text) %}
   {% endfor %}
@@ -136,7 +151,9 @@
 {# The facts, under each name by which a rule's SQL may call their columns. #}
 {% macro facts_by_name(gate, facts) %}
   {% set aliases = [] %}
-  {% for column in gate.columns if 'alias' in column %}{% do aliases.append(column.quoted ~ ' as ' ~ column.alias) %}{% endfor %}
+  {% for column in gate.columns if 'alias' in column %}
+    {% do aliases.append(column.quoted ~ ' as ' ~ column.alias) %}
+  {% endfor %}
   {% do return('(select *, ' ~ aliases | join(', ') ~ ' from ' ~ facts ~ ' f)' if aliases else facts) %}
 {% endmacro %}
 
@@ -149,7 +166,8 @@
     {% do return("'{\"score\":' || coalesce(" ~ text ~ ", 'null') || ',\"threshold\":" ~ rule.threshold ~ "}'") %}
   {% elif rule.type == 'regex' and rule.get('forbid') %}
     {% set start, end = qgate.match_span(qgate._rule_text(column, value, sql), rule.pattern) %}
-    {% do return("'{\"start\":' || " ~ sql.as_text.format(start) ~ " || ',\"end\":' || " ~ sql.as_text.format(end) ~ " || '}'") %}
+    {% do return(
+      "'{\"start\":' || " ~ sql.as_text.format(start) ~ " || ',\"end\":' || " ~ sql.as_text.format(end) ~ " || '}'") %}
   {% endif %}
   {% do return(none) %}
 {% endmacro %}

@@ -34,8 +34,8 @@
   {% do sorted.update(lines=lines, rows=rows, key=key) %}
 
   {% set screened = qgate.screened(gate, rows) %}
-  {% set test = {
-    'rows': screened.rows ~ ' i' ~ contested.join, 'is_troubled': '(' ~ contested.has_key ~ qgate._or_has_past(gate, key) ~ ')',
+  {% set test = {'rows': screened.rows ~ ' i' ~ contested.join,
+    'is_troubled': '(' ~ contested.has_key ~ qgate._or_has_past(gate, key) ~ ')',
     'passes': 'false' if feed.careful else screened.passes} %}
   {% if gate.facts and not feed.rebuilds %}
     {{ return(qgate._beside_facts(gate, feed, sorted, test, size)) }}
@@ -43,7 +43,8 @@
   {% set doubtful = 'select i.* from ' ~ test.rows ~ ' where ' ~ test.is_troubled ~ ' or not (' ~ test.passes ~ ')' %}
   {% set too_deep = qgate.dialect().shallow_parser and (gate.has.patches or gate.meta.bases[1:] or feed.rebuilds
     or gate.key_columns | selectattr('declared') | list) %}
-  {{ return(dict(sorted, rest='loaded', doubtful=qgate.work(gate, 'doubtful', doubtful) if too_deep else '(' ~ doubtful ~ ')')) }}
+  {{ return(dict(
+    sorted, rest='loaded', doubtful=qgate.work(gate, 'doubtful', doubtful) if too_deep else '(' ~ doubtful ~ ')')) }}
 {% endmacro %}
 
 
@@ -63,7 +64,8 @@
   {% set listed %}
     select {{ qgate.as_text('bucket') if sql.dynamic_types else 'bucket' }} as bucket, min(copies) as versions
     from (
-      select bucket, count(*) as copies from (select {{ bucket }} as bucket from {{ rows }} i {{ sql.before_grouping }}) b
+      select bucket, count(*) as copies
+      from (select {{ bucket }} as bucket from {{ rows }} i {{ sql.before_grouping }}) b
       group by 1 having count(*) > 1
       {% for rule in gate.unique_rules %}
       union all select {{ sql.bucket.format('row_key') }}, 0 from {{ qgate._sharing_keys(gate, feed, rule, rows, key) }}
@@ -99,7 +101,8 @@
       ~ qgate.dialect().among.format(claim, 'select claim from ' ~ all_claims ~ ' o')] %}
   {% endif %}
   {% set claims = '(' ~ claims | join(' union all ') ~ ')' %}
-  {% set claims = qgate.work_if_cheap(gate, 'claims', 'select * from ' ~ claims ~ ' c') if gate.facts or others else own %}
+  {% set claims = qgate.work_if_cheap(gate, 'claims', 'select * from ' ~ claims ~ ' c') if gate.facts or others
+    else own %}
   {{ claims }} c where claim in (select claim from {{ claims }} d group by claim having min(row_key) <> max(row_key))
 {% endmacro %}
 
@@ -188,16 +191,18 @@
     ~ "count(nullif(qgate_write, 'rewrite')) as new_rows from " ~ differing ~ ' i group by 1, 2') %}
   {% set plain = groups | rejectattr('action', 'eq', 'judge') | list %}
   {% set inserts = plain | selectattr('action', 'eq', 'insert') | sum(attribute='total') | int %}
-  {{ return(dict(sorted,
-    differing=differing, groups=sorted.groups + plain, inserts=inserts, updates=plain | sum(attribute='total') | int - inserts,
+  {{ return(dict(sorted, differing=differing, groups=sorted.groups + plain, inserts=inserts,
+    updates=plain | sum(attribute='total') | int - inserts,
     doubtful='(select * from ' ~ differing ~ " i where qgate_write = 'judge')" if plain != groups else none)) }}
 {% endmacro %}
 
 {# A fact may have come again in any batch so far, and under any order if that is ignored. #}
 {% macro _fact_is_older(gate) %}
   {% set order = gate.order_column %}
-  {{ return('true' if gate.when_gone == 'delete' else 'false' if qgate.order_is_ignored(gate) else qgate.ranks_at_least(gate,
-    [order and qgate.value(order, 'i.' ~ order.quoted), 'i.qgate_seq'], [order and 'f.' ~ order.quoted, gate.last_seq])) }}
+  {{ return(
+    'true' if gate.when_gone == 'delete' else 'false' if qgate.order_is_ignored(gate)
+    else qgate.ranks_at_least(gate, [order and qgate.value(order, 'i.' ~ order.quoted), 'i.qgate_seq'],
+      [order and 'f.' ~ order.quoted, gate.last_seq])) }}
 {% endmacro %}
 
 

@@ -6,7 +6,9 @@
     {% do exceptions.raise_compiler_error('qgate: a name, value or note holds a NUL character. Remove it.') %}
   {% endif %}
   {% set quoted = "'" ~ text | string | replace("'", "''") ~ "'" %}
-  {% do return(adapter.dispatch('qgate_awkward_literal', 'qgate')(quoted) if ';' in quoted or '--' in quoted or "\\'" in quoted else quoted) %}
+  {% do return(
+    adapter.dispatch('qgate_awkward_literal', 'qgate')(quoted) if ';' in quoted or '--' in quoted or "\\'" in quoted
+    else quoted) %}
 {% endmacro %}
 
 {# For an adapter that could take part of this literal for a comment or the end of a statement. #}
@@ -41,7 +43,9 @@
 {% endmacro %}
 
 {# From 1; 0 if absent. #}
-{% macro position_of(needle, haystack) %}{% do return(qgate.dialect().position.format(needle, haystack)) %}{% endmacro %}
+{% macro position_of(needle, haystack) %}
+  {% do return(qgate.dialect().position.format(needle, haystack)) %}
+{% endmacro %}
 
 {% macro sha256(expr) %}{% do return(qgate.dialect().sha256.format(expr)) %}{% endmacro %}
 

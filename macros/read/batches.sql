@@ -22,7 +22,8 @@
   {% set model = '(' ~ stable ~ ')' if stable else qgate.copy_of_model(gate, query) if reads_all else query %}
   {% set found = qgate.survey(gate, model, records) %}
   {% set reading = qgate._compare_with_records(gate, found, records, rebuilds) %}
-  {% set needed = reading.batches | selectattr('is_pending') | rejectattr('is_parked') | map(attribute='batch') | list %}
+  {% set needed = reading.batches | selectattr('is_pending') | rejectattr('is_parked') | map(attribute='batch')
+    | list %}
   {% if stable or reads_all or not (needed or reading.whole) %}
     {{ return(dict(reading, model=model, in_model=found, query=none if stable else query)) }}
   {% endif %}
@@ -103,7 +104,8 @@
     {% set waits = previous.state in ('stopped', 'accepted') %}
     {% do batches.append(dict(batch,
       seq=previous.seq | int if previous else next.seq, previous=previous, first_take=previous.get('first_take'),
-      is_changed=is_changed, is_pending=is_changed or is_unchecked or waits, waits_in=previous.stop | int if waits else none,
+      is_changed=is_changed, is_pending=is_changed or is_unchecked or waits,
+      waits_in=previous.stop | int if waits else none,
       is_tested=is_changed or previous.state != 'accepted' and (is_unchecked or waits),
       may_lose_rows=previous.first_take and (is_edited or is_unchecked or batch.source_rows < previous.source_rows))) %}
   {% endfor %}
@@ -114,15 +116,16 @@
     {% do batch.update(must_wait=batch.previous.cause) %}
   {% endfor %}
   {% for record in (absent.values() if gate.batch_column else waiting) if record.state == 'accepted' and record.seq %}
-    {% do batches.append(dict(qgate.absent_batch(record), is_pending=true, is_parked=true, waits_in=record.stop | int)) %}
+    {% do batches.append(dict(
+      qgate.absent_batch(record), is_pending=true, is_parked=true, waits_in=record.stop | int)) %}
   {% endfor %}
 
   {% set vanished = absent.values() | selectattr('first_take') | selectattr('source_rows') | list
     if gate.when_gone != 'keep' else [] %}
   {% set may_lose_rows = vanished or model_changed or batches | selectattr('may_lose_rows') | list %}
-  {% set whole = rebuilds or not gate.batch_column or {
-    'keep': false, 'delete': may_lose_rows or batches | selectattr('is_pending') | list, none: may_lose_rows and gate.facts
-  }[gate.when_gone] %}
+  {% set whole = rebuilds or not gate.batch_column
+    or {'keep': false, 'delete': may_lose_rows or batches | selectattr('is_pending') | list,
+      none: may_lose_rows and gate.facts }[gate.when_gone] %}
   {{ return({'batches': batches | sort(attribute='seq'), 'waiting': waiting,
              'vanished': vanished | reject('in', waiting) | list, 'whole': true if whole else false}) }}
 {% endmacro %}
@@ -160,12 +163,14 @@
   {% if batches[1:] %}
     {% set listed = qgate.work_if_cheap(gate, 'batches', 'select seq, ' ~ qgate.as_text('batch') ~ ' as batch from '
       ~ qgate.inline_rows(['seq', 'batch'], numbers) ~ ' b', index='batch') %}
-    {% do conditions.append(qgate.same('b.batch', qgate.batch_text(gate.batch_column, 'm.' ~ gate.batch_column.quoted))) %}
+    {% do conditions.append(qgate.same(
+      'b.batch', qgate.batch_text(gate.batch_column, 'm.' ~ gate.batch_column.quoted))) %}
   {% endif %}
   {% if batches | length < feed.in_model | length %}
     {% do conditions.append(qgate._in_batches(gate, batches | map(attribute='batch') | list)) %}
   {% endif %}
-  {{ return('(select ' ~ qgate.model_columns(gate, 'm') ~ ', ' ~ ('b.seq' if listed else batches[0].seq) ~ ' as qgate_seq'
+  {{ return(
+    '(select ' ~ qgate.model_columns(gate, 'm') ~ ', ' ~ ('b.seq' if listed else batches[0].seq) ~ ' as qgate_seq'
     ~ ' from ' ~ feed.model ~ ' m' ~ (' cross join ' ~ listed ~ ' b' if listed else '')
     ~ (' where ' ~ conditions | join(' and ') if conditions else '') ~ ')') }}
 {% endmacro %}

@@ -29,7 +29,8 @@
     parked='(' ~ names ~ parked | join(' k union all ' ~ names) ~ ' k)')) }}
 {% endmacro %}
 
-{# A work table in the form of the state's. A ledger's new line is parked with its older twins, which give it its number. #}
+{# A work table in the form of the state's. A ledger's new line is parked with its older twins, which give it its
+   number. #}
 {% macro _rows_to_park(gate, feed, batches, number) %}
   {% set alone, reread = dict(feed, batches=[], patchable=[], stops=[], whole=false, careful=true), [] %}
   {% for batch in feed.batches if batch.seq in batches | map(attribute='seq') %}
@@ -38,9 +39,11 @@
   {% endfor %}
   {% set plan = qgate.route(gate, alone) if reread else {'source': qgate.read_source(gate, alone)} %}
   {% set is_whole = 'p.qgate_seq not in (' ~ reread | join(', ') ~ ')' if reread else 'true' %}
-  {% set printed = qgate.work_if_cheap(gate, 'printed', 'select * from ' ~ qgate.with_fingerprints(gate, plan.source.rows) ~ ' p') %}
+  {% set printed = qgate.work_if_cheap(
+    gate, 'printed', 'select * from ' ~ qgate.with_fingerprints(gate, plan.source.rows) ~ ' p') %}
   {% set sql %}
-    select {{ number }} as qgate_stop, {{ 'p.qgate_seq' if gate.batch_column else 'cast(null as bigint)' }} as qgate_seq,
+    select {{ number }} as qgate_stop,
+      {{ 'p.qgate_seq' if gate.batch_column else 'cast(null as bigint)' }} as qgate_seq,
       {{ 'p.qgate_key' if gate.key else 'p.qgate_fingerprint' }} as qgate_key, p.qgate_fingerprint, p.qgate_basis,
       case when {{ is_whole }} {% if plan.fates %} or row_number() over (
         partition by p.qgate_seq, p.qgate_fingerprint) <= n.copies {% endif %} then 1 else 0 end as qgate_is_new
@@ -48,7 +51,8 @@
     from {{ printed }} p
     {% if plan.fates %}
     left join (select seq, fingerprint, count(*) as copies from {{ plan.fates }} f
-               where origin = 'source' and is_new group by 1, 2) n on n.seq = p.qgate_seq and n.fingerprint = p.qgate_fingerprint
+               where origin = 'source' and is_new group by 1, 2) n on n.seq = p.qgate_seq
+                 and n.fingerprint = p.qgate_fingerprint
     {% endif %}
     where {{ is_whole }} {{ 'or n.copies > 0' if plan.fates }}
   {% endset %}
@@ -71,7 +75,8 @@
     ~ qgate.with_fingerprints(gate, '(select * from ' ~ rows ~ ' i where ' ~ listed ~ ')') ~ ' p') %}
   {% set sql %}
     select {{ qgate.qualified(gate.columns, 'p') | join(', ') }}, p.qgate_seq
-    from (select p.*, row_number() over (partition by qgate_seq, qgate_fingerprint) as qgate_copy from {{ printed }} p) p
+    from (select p.*, row_number() over (partition by qgate_seq, qgate_fingerprint) as qgate_copy
+    from {{ printed }} p) p
     left join {{ qgate._parked_copies(parked, seqs) }} k on k.seq = p.qgate_seq and k.fingerprint = p.qgate_fingerprint
     where p.qgate_copy > coalesce(k.copies, 0)
     union all
@@ -88,8 +93,11 @@
     unparked  a condition on the parked rows that the run removes
 #}
 {% macro feed_of_run(gate, reading) %}
-  {% set groups = qgate.rows_of('select qgate_stop as stop, qgate_seq as seq, count(*) - count(qgate_erased_at) as total from '
-    ~ gate.state.parked ~ ' k group by 1, 2') if gate.has.parked else [] %}
+  {% set groups = qgate.rows_of(
+    'select qgate_stop as stop, qgate_seq as seq, count(*) - count(qgate_erased_at) as total from ' ~ gate.state.parked
+    ~ ' k group by 1, 2')
+    if gate.has.parked
+    else [] %}
   {% set batches = [] %}
   {% for batch in reading.batches if batch.is_pending or reading.whole and batch.first_take %}
     {% set own = groups | selectattr('stop', 'eq', batch.waits_in) | selectattr('seq', 'in', (batch.seq, none)) %}
@@ -107,7 +115,9 @@
       {% do batch.update(is_tested=false) if accepted and not gate.batch_column %}
     {% endfor %}
   {% else %}
-    {% for batch in batches if batch.is_parked %}{% do feed.patchable.append(qgate._parked_rows(gate, batch)) %}{% endfor %}
+    {% for batch in batches if batch.is_parked %}
+      {% do feed.patchable.append(qgate._parked_rows(gate, batch)) %}
+    {% endfor %}
   {% endif %}
   {% for record in waiting if not gate.batch_column and record not in accepted %}
     {% do ended.append(record) if qgate._is_within_limits(gate, feed, record) %}
@@ -126,14 +136,16 @@
   {% set still_waiting = waiting | reject('in', accepted + ended) | list %}
   {% for batch in batches if not batch.is_parked %}
     {% set standing = [] %}
-    {% for group in groups if group.seq in (batch.seq, none) and qgate.rows_of_stop(group.stop, group.seq) not in lifted %}
+    {% for group in groups
+      if group.seq in (batch.seq, none) and qgate.rows_of_stop(group.stop, group.seq) not in lifted %}
       {% do standing.append(group) %}
     {% endfor %}
     {% do batch.update(has_parked=standing != [], follows_stop=standing or still_waiting and not gate.batch_column) %}
   {% endfor %}
   {{ return(dict(feed, ended=ended, unparked=lifted + done,
     awaits_decision=still_waiting | rejectattr('seq', 'in', batches | map(attribute='seq') | list) | list,
-    parked=groups and '(select * from ' ~ gate.state.parked ~ ' k where not (' ~ (lifted | join(' or ') or 'false') ~ '))')) }}
+    parked=groups
+      and '(select * from ' ~ gate.state.parked ~ ' k where not (' ~ (lifted | join(' or ') or 'false') ~ '))')) }}
 {% endmacro %}
 
 {% macro rows_of_stop(stop, seq) %}
@@ -141,8 +153,9 @@
 {% endmacro %}
 
 {% macro _parked_rows(gate, batch) %}
-  {{ qgate.raw_rows(qgate.qualified(gate.columns, 'k'), {'seq': batch.seq}, gate.state.parked ~ ' k where qgate_erased_at is null and '
-    ~ qgate.rows_of_stop(batch.waits_in, batch.seq if gate.batch_column else none)) }}
+  {{ qgate.raw_rows(qgate.qualified(gate.columns, 'k'), {'seq': batch.seq},
+    gate.state.parked ~ ' k where qgate_erased_at is null and '
+      ~ qgate.rows_of_stop(batch.waits_in, batch.seq if gate.batch_column else none)) }}
 {% endmacro %}
 
 {# Without `batch`: whether the source has every parked key of a stop, and its rows for them are within the limits. #}
@@ -151,11 +164,14 @@
   {% set keys = 'select coalesce(qgate_key, qgate_fingerprint) as row_key from ' ~ gate.state.parked ~ ' k where '
     ~ qgate.rows_of_stop(record.stop, none) %}
   {% set key = 'coalesce(p.qgate_key, p.qgate_fingerprint)' %}
-  {% set rows = qgate.work(gate, 'present', 'select p.*, ' ~ key ~ ' as qgate_parked_as from '
-    ~ qgate.with_fingerprints(gate, qgate.rows_of_batches(gate, feed, [current])) ~ ' p where ' ~ qgate.is_among(key, keys)) %}
-  {% set counted = qgate.rows_of('select count(*) as total, count(distinct qgate_parked_as) as present, (select count(distinct '
-    ~ 'row_key) from (' ~ keys ~ ') k) as parked, (select coalesce(sum(qgate_is_new), 0) from ' ~ gate.state.parked
-    ~ ' k where ' ~ qgate.rows_of_stop(record.stop, none) ~ ') as stopped from ' ~ rows ~ ' p')[0] %}
+  {% set rows = qgate.work(gate, 'present',
+    'select p.*, ' ~ key ~ ' as qgate_parked_as from '
+      ~ qgate.with_fingerprints(gate, qgate.rows_of_batches(gate, feed, [current])) ~ ' p where '
+      ~ qgate.is_among(key, keys)) %}
+  {% set counted = qgate.rows_of(
+    'select count(*) as total, count(distinct qgate_parked_as) as present, (select count(distinct ' ~ 'row_key) from ('
+    ~ keys ~ ') k) as parked, (select coalesce(sum(qgate_is_new), 0) from ' ~ gate.state.parked ~ ' k where '
+    ~ qgate.rows_of_stop(record.stop, none) ~ ') as stopped from ' ~ rows ~ ' p')[0] %}
   {% if counted.present < counted.parked or qgate.too_few_rows(gate, current.source_rows) %}
     {{ return(false) }}
   {% endif %}
@@ -167,7 +183,8 @@
   {{ return(not qgate.stop_cause(gate, total, tried.failed, tried.reasons)) }}
 {% endmacro %}
 
-{# Rejected rows stay out while their batch still has them all. Once upstream has replaced any, they are a new delivery. #}
+{# Rejected rows stay out while their batch still has them all. Once upstream has replaced any, they are a new
+   delivery. #}
 {% macro _replaced_rejections(gate, feed, rejected) %}
   {% set seqs = rejected | map(attribute='seq') | list %}
   {% set batches = [] %}
@@ -178,7 +195,8 @@
     {{ return([]) }}
   {% endif %}
   {% set parked = '(select * from ' ~ gate.state.parked ~ ' k where qgate_stop in ('
-    ~ rejected | map(attribute='stop') | map('int') | join(', ') ~ ')' ~ (' and qgate_seq is not null)' if gate.batch_column else ')') %}
+    ~ rejected | map(attribute='stop') | map('int') | join(', ') ~ ')'
+    ~ (' and qgate_seq is not null)' if gate.batch_column else ')') %}
   {% set sql %}
     select distinct k.qgate_stop as stop, k.seq
     from {{ qgate._parked_copies(parked, batches | map(attribute='seq'), 'k.qgate_stop,') }} k

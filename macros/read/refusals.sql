@@ -6,7 +6,8 @@
   {% elif gate.when_gone == 'keep' and plan.gone.count %}
     {% do qgate._refuse_to_post_again(gate, sql, plan) %}
   {% endif %}
-  {% if not (gate.key or gate.repeats) and gate.batch_column and gate.batch_column.label != '_batch' and plan.source.rows %}
+  {% if not (gate.key or gate.repeats) and gate.batch_column and gate.batch_column.label != '_batch'
+    and plan.source.rows %}
     {% do qgate._ask_about_repeats(gate, plan) %}
   {% endif %}
 {% endmacro %}
@@ -14,14 +15,17 @@
 
 {# A held row that the source has lost would be released only to be gone. #}
 {% macro _ask_about_gone_rows(gate, reading, plan) %}
-  {% set released = 0 if not plan.totals.releases else qgate.count_rows(plan.fates ~ " f where next_state = 'released' and not "
-    ~ qgate.is_among('f.row_key', qgate.selected_keys(gate, reading.model))) %}
+  {% set released = 0 if not plan.totals.releases
+    else qgate.count_rows(
+      plan.fates ~ " f where next_state = 'released' and not "
+      ~ qgate.is_among('f.row_key', qgate.selected_keys(gate, reading.model))) %}
   {% if plan.gone.count or released %}
     {% do qgate.refuse(gate, 'the model no longer selects {:,} of its {}'.format(
       plan.gone.count or released, 'facts' if plan.gone.count else 'held rows, which would now be released'),
       'Add one of these lines to the gate in expectations.yml:\n'
       ~ '  when_gone: delete   # if they were deleted upstream, and the table should follow, as a `table` model does\n'
-      ~ '  when_gone: keep     # if the source only keeps the latest rows, and the table keeps history, as `incremental` does') %}
+      ~ '  when_gone: keep     # if the source only keeps the latest rows, and the table keeps history, '
+        'as `incremental` does') %}
   {% endif %}
 {% endmacro %}
 
@@ -31,15 +35,18 @@
   {% set other_ways = ' If the table should follow the source, set `when_gone: delete`. Or build it anew; '
     ~ qgate.what_a_refresh_loses(gate, sql, gate.facts) if gaining %}
   {% if gate.batch_column %}
-    {% for row in qgate.rows_of('select seq, count(*) as total from ' ~ plan.gone.facts ~ ' g group by seq') if row.seq in gaining %}
+    {% for row in qgate.rows_of('select seq, count(*) as total from ' ~ plan.gone.facts ~ ' g group by seq')
+      if row.seq in gaining %}
       {% set batch = plan.batches | selectattr('seq', 'eq', row.seq) | first %}
-      {% do qgate.refuse(gate, 'batch {} has lost {:,} posted lines and gained {:,}, which may be the same lines, changed'.format(
-        batch.batch, row.total | int, batch.counts.loaded),
+      {% do qgate.refuse(gate,
+        'batch {} has lost {:,} posted lines and gained {:,}, which may be the same lines, changed'.format(
+          batch.batch, row.total | int, batch.counts.loaded),
         'Put the lines, or the SQL, back as they were, and deliver new lines in a new batch.' ~ other_ways) %}
     {% endfor %}
   {% elif gaining and gate.meta.get('sql') not in (none, qgate.hash_of_sql(gate)) %}
-    {% do qgate.refuse(gate, 'its SQL has changed, and {:,} posted lines are gone while {:,} are new, which may be the same lines'.format(
-      plan.gone.count, plan.batches | sum(attribute='counts.loaded')),
+    {% do qgate.refuse(gate,
+      'its SQL has changed, and {:,} posted lines are gone while {:,} are new, which may be the same lines'.format(
+        plan.gone.count, plan.batches | sum(attribute='counts.loaded')),
       'If the change leaves every line as it is, run the old SQL first, and then the new.' ~ other_ways) %}
   {% endif %}
 {% endmacro %}
@@ -50,14 +57,17 @@
 
 
 {% macro _ask_about_repeats(gate, plan) %}
-  {% set lines = plan.sorted.lines or qgate.work(gate, 'lines',
-    'select qgate_seq, qgate_fingerprint as qgate_key from ' ~ qgate.with_fingerprints(gate, plan.source.rows) ~ ' p') %}
+  {% set lines = plan.sorted.lines
+    or qgate.work(gate, 'lines',
+      'select qgate_seq, qgate_fingerprint as qgate_key from ' ~ qgate.with_fingerprints(gate, plan.source.rows)
+        ~ ' p') %}
   {% set sql %}
     (select qgate_key from (
        select qgate_key, qgate_seq from {{ lines }} i
        {%- for table in (['postings'] if gate.facts else []) + (['entries'] if gate.has.entries else []) %}
        union all select fingerprint, seq from {{ gate.state[table] }} s
-       where fingerprint in (select qgate_key from {{ lines }} i) and {{ qgate.unplanned('seq >= ' ~ gate.meta.get('first_seq', 1)) }}
+       where fingerprint in (select qgate_key from {{ lines }} i)
+         and {{ qgate.unplanned('seq >= ' ~ gate.meta.get('first_seq', 1)) }}
          {{ 'and patch_id is null' if table == 'postings' }}
        {%- endfor %}
      ) l group by qgate_key having min(qgate_seq) <> max(qgate_seq)) r
@@ -91,7 +101,8 @@
       or own.least == own.greatest and qgate._is_of_this_run(own.least, not reading.query) %}
   {% endfor %}
   {% if names %}
-    {% do qgate.refuse(gate, names | join(', ') ~ ' differs on every read of the model, so every row would count as new',
+    {% do qgate.refuse(gate,
+      names | join(', ') ~ ' differs on every read of the model, so every row would count as new',
       'Add this line to the gate in expectations.yml:\n  ignore: [' ~ (gate.ignore + names) | join(', ') ~ ']') %}
   {% endif %}
 {% endmacro %}
@@ -106,7 +117,8 @@
       loop.index, qgate.digest([column], 'm'), short)) %}
   {% endfor %}
   {% for some in parts | batch(100) %}
-    {% for digest, least, greatest in qgate.rows_of('select ' ~ some | join(', ') ~ ' from ' ~ model ~ ' m')[0].values() | batch(3) %}
+    {% for digest, least, greatest in qgate.rows_of('select ' ~ some | join(', ') ~ ' from ' ~ model ~ ' m')[0].values()
+      | batch(3) %}
       {% do profiles.append({'digest': digest, 'least': least, 'greatest': greatest}) %}
     {% endfor %}
   {% endfor %}
@@ -137,12 +149,14 @@
   {% else %}
     {% set lines %}
       select coalesce(sum(case when s.fingerprint is null then f.copies else 0 end), 0) as total
-      from (select {{ qgate.fingerprint_of_fact(gate, 'f') }} as fingerprint, count(*) as copies from {{ facts }} f group by 1) f
+      from (select {{ qgate.fingerprint_of_fact(gate, 'f') }} as fingerprint, count(*) as copies from {{ facts }} f
+      group by 1) f
       left join (select distinct qgate_fingerprint as fingerprint from {{ qgate.with_fingerprints(
         dict(gate, meta={'bases': gate.meta.bases[-1:]}), '(select m.*, 0 as qgate_seq from ' ~ model ~ ' m)') }} p) s
         on s.fingerprint = f.fingerprint
     {% endset %}
     {% set lost = qgate.rows_of(lines)[0].total | int %}
   {% endif %}
-  {{ return('that loses the {:,} facts that the source no longer has: dbt run --full-refresh --select {}'.format(lost, gate.name)) }}
+  {{ return('that loses the {:,} facts that the source no longer has: dbt run --full-refresh --select '
+    '{}'.format(lost, gate.name)) }}
 {% endmacro %}

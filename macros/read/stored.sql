@@ -28,7 +28,8 @@
   {% set raw, kind = qgate.raw(dict(column, source_type=stored_type), expr), qgate.kind_of(stored_type) %}
   {% if 'formats' in column.reading and kind in ('date', 'timestamp') %}
     {{ return("'ISO ' || " ~ raw) }}
-  {% elif column.reading.get('decimal_mark') == ',' and kind in ('decimal', 'float') and not qgate.dialect().dynamic_types %}
+  {% elif column.reading.get('decimal_mark') == ',' and kind in ('decimal', 'float')
+    and not qgate.dialect().dynamic_types %}
     {{ return('replace(' ~ raw ~ ", '.', ',')") }}
   {% endif %}
   {{ return(raw) }}
@@ -38,7 +39,8 @@
 {% macro fact_cells(gate) %}
   {% set cells = [] %}
   {% for column in gate.columns %}
-    {% do cells.append(qgate.literal(none) if column.name == '_malformed' else 'f.qgate_r' ~ column.index if gate.is_reshaped
+    {% do cells.append(
+      qgate.literal(none) if column.name == '_malformed' else 'f.qgate_r' ~ column.index if gate.is_reshaped
       else qgate.raw_of_fact(column, column.fact_type, 'f.' ~ column.quoted)) %}
   {% endfor %}
   {{ return(cells) }}
@@ -67,8 +69,11 @@
   {% set same, read = ['c.qgate_waived is not null'], gate.checks | map(attribute='reads') | sum(start=[]) %}
   {% for delivered in gate.delivered or gate.columns if delivered.name in read and delivered.name != '_malformed' %}
     {% set column = gate.named[delivered.name | lower] %}
-    {% do same.append('(not ' ~ qgate.reads_cell(delivered, 'c.qgate_cells') ~ ' or ' ~ qgate.same_values(column,
-      qgate.value_of_raw(delivered, 'c.' ~ delivered.quoted), qgate.value_of_raw(column, cells[column.index - 1])) ~ ')') %}
+    {% do same.append(
+      '(not ' ~ qgate.reads_cell(delivered, 'c.qgate_cells') ~ ' or '
+      ~ qgate.same_values(column, qgate.value_of_raw(delivered, 'c.' ~ delivered.quoted),
+        qgate.value_of_raw(column, cells[column.index - 1]))
+      ~ ')') %}
   {% endfor %}
   {{ return(qgate.all_of(same)) }}
 {% endmacro %}
@@ -78,12 +83,14 @@
   {% set order = [gate.batch_column, gate.row_column] | select | map(attribute='quoted') | list if not columns %}
   (select n.*, p.occurrence as qgate_line, p.seq as qgate_seq, p.patch_id as qgate_patch_id
    from (
-     select f.*, row_number() over (partition by qgate_print {{ 'order by ' ~ order | join(', ') if order }}) as qgate_copy
+     select f.*, row_number() over (partition by qgate_print {{ 'order by ' ~ order | join(', ') if order }})
+       as qgate_copy
      from (select f.*, {{ qgate.fingerprint_of_fact(gate, 'f', columns) }} as qgate_print from {{ facts }} f
            {{ qgate.dialect().evaluate_once }}) f
    ) n
    left join (
-     select p.*, row_number() over (partition by fingerprint order by occurrence) as place from {{ gate.state.postings }} p
+     select p.*, row_number() over (partition by fingerprint order by occurrence) as place
+     from {{ gate.state.postings }} p
    ) p on p.fingerprint = n.qgate_print and p.place = n.qgate_copy)
 {% endmacro %}
 
@@ -96,7 +103,8 @@
   {% if gate.key and gate.facts %}
     {% set keys = [unpatched and 'select row_key from ' ~ unpatched ~ " u where origin = 'source'",
       feed.parked and 'select qgate_key from ' ~ feed.parked ~ ' k',
-      outlasting and 'select row_key from ' ~ gate.state.marks ~ ' m where patch_id in ' ~ outlasting] | select | list %}
+      outlasting and 'select row_key from ' ~ gate.state.marks ~ ' m where patch_id in ' ~ outlasting]
+      | select | list %}
     {% set facts = keys and qgate.work(gate, 'kept', 'select * from ' ~ gate.facts ~ ' f where '
       ~ qgate.dialect().among.format(qgate.key_of_fact(gate, 'f'), keys | join(' union all '))) %}
     {{ return([qgate.rows_of_facts(gate, facts, values={'gives_way': 'case when ' ~ outlasts ~ ' then 0 else 1 end'})]

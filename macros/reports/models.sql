@@ -1,6 +1,7 @@
 {#
   The report models. They do not ref() the gates: one stopped gate would make dbt skip them, and a disabled or
-  private one would fail the parse. Instead a view reads state that it makes sure of, and a table is kept up by each run.
+  private one would fail the parse. Instead a view reads state that it makes sure of, and a table is kept up by
+  each run.
 #}
 
 {% macro _report_query(name, gate) %}
@@ -38,7 +39,8 @@
 
 {# A SQLite view cannot read another schema. #}
 {% materialization qgate_report, adapter='sqlite' %}
-  {{ return(dbt.materialization_table_sqlite() if qgate._is_table(model, this.schema) else dbt.materialization_view_sqlite()) }}
+  {{ return(
+    dbt.materialization_table_sqlite() if qgate._is_table(model, this.schema) else dbt.materialization_view_sqlite()) }}
 {% endmaterialization %}
 
 {% macro _is_table(node, schema) %}
@@ -55,7 +57,8 @@
   {% for name in ['status', 'runs', 'reasons', 'review_metrics', 'review_days'] %}
     {% set report = graph.nodes.get('model.qgate.qgate_' ~ name) %}
     {# Another thread may be replacing the table. #}
-    {% set contested = report and report.unique_id in selected_resources and (invocation_args_dict.get('threads') or target.threads) > 1 %}
+    {% set contested = report and report.unique_id in selected_resources
+      and (invocation_args_dict.get('threads') or target.threads) > 1 %}
     {% if report and not contested and qgate._is_table(report, report.schema) %}
       {% set table = api.Relation.create(database=report.database, schema=report.schema, identifier=report.alias) %}
       {% if qgate.is_apart(gate, table) != committed %}

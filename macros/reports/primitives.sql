@@ -1,6 +1,7 @@
 {# What the reports need from an engine. #}
 
-{# A condition: a run holds the gate's lock right now. Where an engine cannot tell, an unfinished run reads as failed. #}
+{# A condition: a run holds the gate's lock right now. Where an engine cannot tell, an unfinished run reads as
+   failed. #}
 {% macro run_in_progress(gate) %}{{ return(adapter.dispatch('qgate_run_in_progress', 'qgate')(gate)) }}{% endmacro %}
 {% macro default__qgate_run_in_progress(gate) %}{{ return('1 = 0') }}{% endmacro %}
 
@@ -15,5 +16,7 @@
 {% macro utc_day(moment) %}{{ return(adapter.dispatch('qgate_utc_day', 'qgate')(moment)) }}{% endmacro %}
 {% macro default__qgate_utc_day(moment) %}cast({{ moment }} at time zone 'UTC' as date){% endmacro %}
 
-{% macro seconds_between(start, end) %}{{ return(adapter.dispatch('qgate_seconds_between', 'qgate')(start, end)) }}{% endmacro %}
+{% macro seconds_between(start, end) %}
+  {{ return(adapter.dispatch('qgate_seconds_between', 'qgate')(start, end)) }}
+{% endmacro %}
 {% macro default__qgate_seconds_between(start, end) %}date_diff('second', {{ start }}, {{ end }}){% endmacro %}

@@ -5,7 +5,8 @@
   {% set outcomes = ['open', 'restored', 'dropped', 'returned', 'expired', 'superseded', 'released', 'withdrawn'] %}
   {% set entries -%}
     (select reasons,
-       case when is_open = 1 then 'open' when state = 'dropped' and operator is null then 'expired' else state end as outcome,
+       case when is_open = 1 then 'open' when state = 'dropped' and operator is null then 'expired'
+         else state end as outcome,
        case when state in ('restored', 'dropped', 'returned') and operator is not null
          then {{ qgate.seconds_between('created_at', 'closed_at') }} end as seconds
      from {{ gate.state.entries }} e where reasons is not null)
@@ -16,7 +17,8 @@
     {%- endfor %}
     cast(count(case when outcome = 'restored' then 1 end) as double precision)
       / nullif(count(case when outcome in ('restored', 'dropped') then 1 end), 0) as restored_share,
-    avg(case when 2 * place between decisions and decisions + 2 then cast(seconds as double precision) end) as median_seconds_to_decision
+    avg(case when 2 * place between decisions and decisions + 2 then cast(seconds as double precision) end)
+      as median_seconds_to_decision
   from (
     select reason, outcome, seconds, count(seconds) over (partition by reason) as decisions,
       row_number() over (partition by reason order by seconds nulls last) as place
@@ -37,7 +39,8 @@
       count(case when side.arrives = 1 then 1 end) as entered, count(case when side.arrives = 0 then 1 end) as departed
     from (
       select {{ qgate.utc_day('happened_at') }} as day, state,
-        lag(state) over (partition by entry_id order by happened_at, case when action in ('quarantined', 'undone') then 0 else 1 end) as previous
+        lag(state) over (partition by entry_id order by happened_at, case when action in ('quarantined', 'undone')
+          then 0 else 1 end) as previous
       from {{ gate.state.events }} v where state is not null and entry_id is not null
     ) v
     cross join (select 1 as arrives union all select 0) side

@@ -22,7 +22,8 @@
 {% endmacro %}
 
 
-{# {facts, count, entries}: work tables of the gone facts, and of the entries whose rows are gone. Either may be none. #}
+{# {facts, count, entries}: work tables of the gone facts, and of the entries whose rows are gone. Either may be
+   none. #}
 {% macro find_gone(gate, plan) %}
   {% set feed, gone = plan.feed, {'facts': none, 'count': 0, 'entries': none} %}
   {% set is_truth, in_scope = qgate.is_the_truth(gate, feed), qgate._read_in_full(gate, plan) %}
@@ -80,7 +81,8 @@
     {%- for column in gate.key_columns %}, f.{{ column.quoted }} as v{{ column.index }}{% endfor %}
   from {{ gate.facts }} f
   left join (
-    select 1 as is_selected{% for value in qgate.model_key(gate, 'i') %}, {{ value }} as part_{{ loop.index }}{% endfor %}
+    select 1 as is_selected{% for value in qgate.model_key(gate, 'i') %},
+      {{ value }} as part_{{ loop.index }}{% endfor %}
     from {{ feed.model }} i {{ qgate.dialect().evaluate_once }}
   ) s on {{ qgate.fact_has_key(gate, 'f', parts) }}
   where s.is_selected is null

@@ -97,7 +97,8 @@
 
     select id, origin, identity, row_key, occurrence, line, fingerprint, ord, seq, all_reasons as reasons, warnings,
       patch_id, fact_patch_id, fact_ord, fact_seq, entry_id, entry_state, next_state, new_state,
-      is_top, is_tied, inherits, gives_way, deletes, has_fact, wins, posts, qualifies, in_facts and fact_stays as is_the_fact,
+      is_top, is_tied, inherits, gives_way, deletes, has_fact, wins, posts, qualifies,
+      in_facts and fact_stays as is_the_fact,
       has_fact and place = best_judged and not has_fact_after as removes_fact,
       case
         when posts then 'loaded'

@@ -14,7 +14,9 @@
   {% for group in groups.values() %}
     {% set reasons, sizes = {}, [] %}
     {% for batch in group %}
-      {% for name, count in batch.reasons.items() %}{% do reasons.update({name: reasons.get(name, 0) + count}) %}{% endfor %}
+      {% for name, count in batch.reasons.items() %}
+        {% do reasons.update({name: reasons.get(name, 0) + count}) %}
+      {% endfor %}
       {% do sizes.append(batch.new if batch.first_take or not gate.batch_column else batch.rows) %}
     {% endfor %}
     {% set cause = group | map(attribute='cause') | select | first
@@ -65,8 +67,9 @@
   {% set lost = qgate.deleted_facts(plan) - plan.totals.inserts - plan.totals.plain_inserts %}
   {% set before = qgate.count_rows(gate.facts) if lost >= 10 else 0 %}
   {% if before and lost / before > gate.stop.max_deleted %}
-    {{ return({'lost': lost, 'cause': 'it would shrink the table by {:,} of {:,} rows ({:.1%}; the limit is {:.1%})'.format(
-      lost, before, lost / before, gate.stop.max_deleted)}) }}
+    {{ return({'lost': lost,
+      'cause': 'it would shrink the table by {:,} of {:,} rows ({:.1%}; the limit is {:.1%})'.format(
+        lost, before, lost / before, gate.stop.max_deleted)}) }}
   {% endif %}
   {{ return(none) }}
 {% endmacro %}
@@ -78,7 +81,8 @@
   {% for reason, count in (stop.reasons | dictsort(by='value', reverse=true))[:5] %}
     {% do top.append('{} {:,}'.format(reason, count)) %}
   {% endfor %}
-  {% set name = ' ' ~ qgate.shell_word(first.batch) if first.batch is not none else ' ' ~ stop.run if stop.run else '' %}
+  {% set name = ' ' ~ qgate.shell_word(first.batch) if first.batch is not none else ' ' ~ stop.run if stop.run
+    else '' %}
   {% set what = 'the run' if first.seq == 0 else 'the batch' if first.batch is none
     else 'batch' ~ name ~ (' and {:,} more'.format(stop.batches | length - 1) if stop.batches[1:] else '') %}
   {% set choices = ['If those rows really are gone:   ', none] if first.seq == 0

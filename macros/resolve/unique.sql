@@ -44,7 +44,8 @@
     {% endset %}
     {% do parts.append(sql) %}
   {% else %}
-    {% do parts.append('select 0 as rule_number, {0} as claim, {0} as row_key where 1 = 0'.format(qgate.literal(none))) %}
+    {% do parts.append('select 0 as rule_number, {0} as claim, {0} as row_key where 1 '
+      '= 0'.format(qgate.literal(none))) %}
   {% endfor %}
   with owners as ({{ parts | join(' union all ') }})
   select o.*, {{ staying or 'true' }} as is_staying from owners o

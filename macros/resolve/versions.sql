@@ -93,7 +93,8 @@
 {% macro _beside_entry(gate, rows) %}
   {% if not gate.has.entries %}
     {% set nothing = qgate.literal(none) %}
-    {{ return({'joins': '', 'columns': {'entry_id': nothing, 'entry_state': nothing, 'since': 'cast(null as bigint)'}}) }}
+    {{ return(
+      {'joins': '', 'columns': {'entry_id': nothing, 'entry_state': nothing, 'since': 'cast(null as bigint)'}}) }}
   {% endif %}
   {% set of_row = 'partition by fingerprint, occurrence' %}
   {% set joins %}
@@ -115,7 +116,8 @@
     'is_dropped': decided.format('dropped'), 'is_returned': decided.format('returned'),
     'is_erased': "coalesce(e.erasures > 0 and r.origin = 'source', false)",
     'overruled': 'coalesce(e.has_lost = 1 and e.is_open = 0, false)', 'would_pass': 'coalesce(e.would_pass = 1, false)',
-    'is_outdated_entry': 'coalesce(e.overtaken = 1, false)' if gate.meta.judged_version == gate.version else 'true'}}) }}
+    'is_outdated_entry': 'coalesce(e.overtaken = 1, false)' if gate.meta.judged_version == gate.version
+      else 'true'}}) }}
 {% endmacro %}
 
 
@@ -141,7 +143,8 @@
   {% set displaced = 'false' if not feed.displaced else 'displaced.row_key is not null' %}
   {% set outlasting = qgate.outlasting_patches(gate, feed) %}
   {% set not_the_truth = 'false' if gate.when_gone != 'delete' or not gate.key
-    else qgate.is_not_stopped(feed) ~ (' and not coalesce(patch_id in ' ~ outlasting ~ ', false)' if outlasting else '') %}
+    else qgate.is_not_stopped(feed)
+      ~ (' and not coalesce(patch_id in ' ~ outlasting ~ ', false)' if outlasting else '') %}
   {% set fact = {
     'origin': "'stored fact'", 'identity': 'identity', 'row_key': 'kept.row_key', 'ord': 'ord', 'seq': 'seq',
     'deletes': 'deletes', 'in_facts': 'not deletes', 'gives_way': '(' ~ displaced ~ ' or ' ~ not_the_truth ~ ')',
@@ -199,7 +202,8 @@
   {% set barred %}
     k.origin = 'source' and exists (
       select 1 from {{ gate.state.entries }} bar where bar.row_key = k.row_key and bar.bars_key = 1
-        and coalesce({{ qgate.ranks_at_least(gate, ['k.ord', 'k.seq'], [qgate.stored_ord(gate, 'bar.ord'), 'bar.seq']) }},
+        and coalesce({{ qgate.ranks_at_least(
+          gate, ['k.ord', 'k.seq'], [qgate.stored_ord(gate, 'bar.ord'), 'bar.seq']) }},
           bar.ord is null and k.seq >= bar.seq))
   {% endset %}
   {{ qgate._select_versions(dict(same, is_dropped='(k.is_dropped or ' ~ barred ~ ')'), rows) }}

@@ -5,7 +5,8 @@
 {%- endmacro %}
 
 {% macro deletion_is_due(gate) -%}
-  (e.closed_at is not null and e.closed_at <= {{ qgate.days_before(gate.now, gate.retention.delete_after_days) }} and not {{ qgate.on_hold(gate) }})
+  (e.closed_at is not null and e.closed_at <= {{ qgate.days_before(gate.now, gate.retention.delete_after_days) }}
+    and not {{ qgate.on_hold(gate) }})
 {%- endmacro %}
 
 {# A dropped entry's row has expired: only a hold keeps it. #}

@@ -1,8 +1,10 @@
-{# Erases and deletes what is due: dbt run-operation qgate.retain --args '{gate: NAME, dry_run: true, redact_only: true}' #}
+{# Erases and deletes what is due: dbt run-operation qgate.retain --args '{gate: NAME, dry_run: true, redact_only:
+   true}' #}
 {% macro retain(gate=none, dry_run=false, redact_only=false) %}
   {% set results = qgate.retain_gates(gate, dry_run, redact_only) %}
   {% for result in results %}
-    {% do log('{gate}: {redacted:,} redacted, {deleted:,} deleted'.format(**result) ~ (' (dry run)' if dry_run else ''), info=true) %}
+    {% do log('{gate}: {redacted:,} redacted, {deleted:,} deleted'.format(**result) ~ (' (dry run)' if dry_run else ''),
+      info=true) %}
   {% else %}
     {% do log('No gate has `retention`, so nothing is erased.', info=true) %}
   {% endfor %}
@@ -24,14 +26,17 @@
       {% if gate.meta and dry_run %}
         {% do result.update(qgate._count_due(gate, redact_only)) %}
       {% elif gate.meta %}
-        {% do result.update(redacted=qgate._in_steps(gate, 'e.erased_at is null and', qgate.has_expired, qgate._redact)) %}
+        {% do result.update(redacted=qgate._in_steps(
+          gate, 'e.erased_at is null and', qgate.has_expired, qgate._redact)) %}
         {% do qgate._erase_parked(gate, to_scrub) %}
-        {# Also when nothing was due: upstream may have sent an erased row again, or a kill may have come before this. #}
+        {# Also when nothing was due: upstream may have sent an erased row again, or a kill may have come before
+           this. #}
         {% if qgate.count_entries(gate, 'erased_at is not null', 1) %}
           {% do result.update(qgate.erase_landed(gate, models.get(each), to_scrub)) %}
         {% endif %}
         {% if not redact_only %}
-          {% do result.update(deleted=qgate._in_steps(gate, 'e.erased_at is not null and', qgate.deletion_is_due, qgate._delete_entries)) %}
+          {% do result.update(deleted=qgate._in_steps(
+            gate, 'e.erased_at is not null and', qgate.deletion_is_due, qgate._delete_entries)) %}
         {% endif %}
       {% endif %}
     {% endif %}
@@ -57,8 +62,9 @@
   {% for _ in range(100000) %}
     {% set gate = qgate.locked(gate) %}
     {% do qgate.execute_all(gate, qgate.queue_index(gate) if loop.first else []) %}
-    {% set due = qgate.work(gate, 'due', 'select e.entry_id, e.is_open from ' ~ gate.state.entries ~ ' e where ' ~ prefix ~ ' '
-      ~ is_due(gate) ~ ' ' ~ qgate.page_clause(size, 0)) %}
+    {% set due = qgate.work(gate, 'due',
+      'select e.entry_id, e.is_open from ' ~ gate.state.entries ~ ' e where ' ~ prefix ~ ' ' ~ is_due(gate) ~ ' '
+        ~ qgate.page_clause(size, 0)) %}
     {% set count = qgate.count_rows(due) %}
     {% do qgate.apply(gate, writes_for(gate, due) if count else []) %}
     {% do qgate.commit(gate) %}
@@ -71,7 +77,8 @@
 {# Parked rows follow the same clock. Their fingerprints stay, and keep them out. #}
 {% macro _erase_parked(gate, to_scrub) %}
   {% set gate = qgate.locked(gate) %}
-  {% set due = 'qgate_erased_at is null and qgate_parked_at <= ' ~ qgate.days_before(gate.now, gate.retention.redact_after_days) %}
+  {% set due = 'qgate_erased_at is null and qgate_parked_at <= '
+    ~ qgate.days_before(gate.now, gate.retention.redact_after_days) %}
   {% if gate.has.parked and qgate.any_rows(gate.state.parked ~ ' k where ' ~ due) %}
     {% set values = {'qgate_erased_at': gate.now} %}
     {% for name in gate.meta.raw_columns %}{% do values.update({qgate.quote(name): 'null'}) %}{% endfor %}
@@ -82,7 +89,8 @@
 {% endmacro %}
 
 {% macro _redact(gate, due) %}
-  {{ return(qgate.change_state(gate, '(select entry_id from ' ~ due ~ ' where is_open = 1)', 'expired', 'dropped', none, none)
+  {{ return(
+    qgate.change_state(gate, '(select entry_id from ' ~ due ~ ' where is_open = 1)', 'expired', 'dropped', none, none)
     + qgate.erase_raw(gate, due, none)) }}
 {% endmacro %}
 
@@ -95,8 +103,8 @@
 
 {# What stays of an entry keeps its row from coming back in, and says nothing else about it. #}
 {% macro _delete_entries(gate, due) %}
-  {% set stays = ['fingerprint', 'occurrence', 'basis', 'seq', 'state', 'is_open', 'overruled', 'would_pass', 'erased_at',
-    'overtaken', 'bars_key'] %}
+  {% set stays = ['fingerprint', 'occurrence', 'basis', 'seq', 'state', 'is_open', 'overruled', 'would_pass',
+    'erased_at', 'overtaken', 'bars_key'] %}
   {% set values = {} %}
   {% for column in qgate.state_columns(qgate.state_tables().entries) if column not in stays %}
     {% do values.update({column: 'null'}) %}

@@ -11,7 +11,9 @@
     {% set places = known | map('lower') | list %}
     {% if old | lower in places %}
       {# A column that has left the model may have had the new name. #}
-      {% for at in range(known | length) if places[at] == new | lower %}{% do renames.append((at, 'qgate_gone_' ~ at)) %}{% endfor %}
+      {% for at in range(known | length) if places[at] == new | lower %}
+        {% do renames.append((at, 'qgate_gone_' ~ at)) %}
+      {% endfor %}
       {% do renames.append((places.index(old | lower), selected[new | lower])) %}
       {% do first_names.update({new | lower: first_names.pop(old | lower, old | lower)}) %}
     {% endif %}
@@ -19,7 +21,9 @@
 
   {% set statements, tables = [], qgate.state_tables().items() | selectattr('1.has_rows', 'defined') | list %}
   {% for at, name in renames %}
-    {% for table, _ in tables %}{% do statements.append(qgate.rename_column(gate.state[table], known[at], name)) %}{% endfor %}
+    {% for table, _ in tables %}
+      {% do statements.append(qgate.rename_column(gate.state[table], known[at], name)) %}
+    {% endfor %}
     {% do known.pop(at) %}{% do known.insert(at, name) %}
   {% endfor %}
   {% set places = known | map('lower') | list %}
@@ -30,11 +34,13 @@
     {% do statements.extend(qgate.add_columns(gate.state[name], new, qgate.raw_type()) if known
       else qgate.reshape_table(gate.state[name], types) + qgate.state_indexes(gate, name, table)) %}
   {% endfor %}
-  {{ return({'meta': {'raw_columns': known + new, 'first_names': first_names}, 'writes': qgate.as_writes(statements)}) }}
+  {{ return(
+    {'meta': {'raw_columns': known + new, 'first_names': first_names}, 'writes': qgate.as_writes(statements)}) }}
 {% endmacro %}
 
 
-{# A work table of the added columns' raw values r<index>, by the `fingerprint` and `line` that their rows had so far. #}
+{# A work table of the added columns' raw values r<index>, by the `fingerprint` and `line` that their rows had so
+   far. #}
 {% macro cells_of_new_columns(gate, sql, change) %}
   {% set old, batch = qgate.columns_of_basis(gate, change.old_basis), gate.batch_column %}
   {% set added = qgate.numbered(change.added, 'r') | join(', ') %}
@@ -45,19 +51,23 @@
     {'seq': 'b.seq' if batch and not change.batch else '0'}, rows)) %}
   {% set in_order = [gate.row_column and 'row_index'] + qgate.numbered(change.added, 'r') %}
   {% set sql %}
-    with converted as (select a.* {{ qgate.values_of_basis(old, 'a') }} from {{ raw }} a {{ qgate.dialect().evaluate_once }}),
+    with converted as (select a.* {{ qgate.values_of_basis(old, 'a') }}
+    from {{ raw }} a {{ qgate.dialect().evaluate_once }}),
     printed as (
       select seq, {{ added }}, {{ qgate.fingerprint(old, 'c') }} as fingerprint
-        {{- ', ' ~ qgate.value_of_raw(gate.row_column, 'r' ~ gate.row_column.index) ~ ' as row_index' if gate.row_column }}
+        {{- ', ' ~ qgate.value_of_raw(gate.row_column, 'r' ~ gate.row_column.index) ~ ' as row_index'
+          if gate.row_column }}
       from converted c {{ qgate.dialect().evaluate_once }}
     ),
     numbered as (
       select p.*, cast(null as bigint) as ord,
-        row_number() over (partition by fingerprint, seq order by {{ in_order | select | join(' nulls first, ') }} nulls first) as line
+        row_number() over (partition by fingerprint, seq order by {{ in_order | select | join(
+          ' nulls first, ') }} nulls first) as line
       from printed p
     )
     select fingerprint, line, {{ added }}
-    from (select n.*, row_number() over (partition by fingerprint, line order by {{ qgate.by_rank(gate) }}) as place from numbered n) n
+    from (select n.*, row_number() over (partition by fingerprint, line order by {{ qgate.by_rank(gate) }}) as place
+    from numbered n) n
     where place = 1
   {% endset %}
   {{ return(qgate.work(gate, 'cells', sql, index='fingerprint')) }}
@@ -67,8 +77,12 @@
   {% set values = dict(zip(change.added | map(attribute='quoted'), qgate.numbered(change.added, 'p.r'))) %}
   {% set of_entries = '(select e.entry_id, c.* from ' ~ gate.state.entries ~ ' e join ' ~ cells
     ~ ' c on c.fingerprint = e.fingerprint and c.line = e.occurrence)' %}
-  {{ return([qgate.update_from(gate.state.raw, values, of_entries, 't.qgate_entry_id = p.entry_id')] + ([] if not gate.has.patches
-    else [qgate.update_from(gate.state.corrections, values, cells, 't.qgate_came_as = p.fingerprint and t.qgate_line = p.line')])) }}
+  {{ return(
+    [qgate.update_from(gate.state.raw, values, of_entries, 't.qgate_entry_id = p.entry_id')]
+    + (
+      [] if not gate.has.patches
+      else [qgate.update_from(
+        gate.state.corrections, values, cells, 't.qgate_came_as = p.fingerprint and t.qgate_line = p.line')])) }}
 {% endmacro %}
 
 {# A ledger's facts in the model's shape, each with its posting. A corrected line came as another. #}
@@ -78,11 +92,14 @@
     {% if cells %}
     left join (select qgate_entry_id as entry_id, qgate_came_as as fingerprint, qgate_line as line
                from {{ gate.state.corrections }} c where qgate_is_live = 1) came on came.entry_id = f.qgate_patch_id
-    left join {{ cells }} n on n.fingerprint = coalesce(came.fingerprint, f.qgate_print) and n.line = coalesce(came.line, f.qgate_line)
+    left join {{ cells }} n on n.fingerprint = coalesce(came.fingerprint, f.qgate_print)
+      and n.line = coalesce(came.line, f.qgate_line)
     {% endif %}
   {% endset %}
-  {% set new_cells = dict(zip(change.added | map(attribute='index'), qgate.numbered(change.added, 'n.r'))) if cells else {} %}
-  {{ return(qgate.reshaped_facts(gate, shape, rows, new_cells, ['qgate_print', 'qgate_line', 'qgate_seq', 'qgate_patch_id'])) }}
+  {% set new_cells = dict(zip(change.added | map(attribute='index'), qgate.numbered(change.added, 'n.r'))) if cells
+    else {} %}
+  {{ return(qgate.reshaped_facts(
+    gate, shape, rows, new_cells, ['qgate_print', 'qgate_line', 'qgate_seq', 'qgate_patch_id'])) }}
 {% endmacro %}
 
 
@@ -98,14 +115,16 @@
   {% do writes.append(qgate.delete(state.postings)) if change.kind or lines %}
   {% set derives = (change.basis or change.labels) and gate.has.entries %}
   {% set entries = qgate._derived(gate, state.raw ~ ' s') if derives else none %}
-  {% set numbers = qgate._renumbered(gate, entries, lines) if not gate.key and change.basis and (entries or lines) else none %}
+  {% set numbers = qgate._renumbered(gate, entries, lines) if not gate.key and change.basis and (entries or lines)
+    else none %}
 
   {% if lines %}
     {% do writes.append(qgate.insert(state.postings, 'fingerprint, occurrence, seq, patch_id',
       'select fingerprint, occurrence, coalesce(seq, 0), patch_id from ' ~ numbers ~ ' n where entry_id is null')) %}
   {% endif %}
   {% if entries %}
-    {% set patches = qgate._derived(gate, state.corrections ~ ' s where qgate_is_live = 1') if gate.has.patches else none %}
+    {% set patches = qgate._derived(gate, state.corrections ~ ' s where qgate_is_live = 1') if gate.has.patches
+      else none %}
     {% set sql %}
       select j.own_entry as entry_id, j.row_key, j.broken, j.content, {{ qgate.labels(gate, 'j') }} as labels,
         {{ qgate.ord_text(gate, 'coalesce(c.ord, j.ord)' if patches else 'j.ord') }} as ord,
@@ -129,12 +148,14 @@
   {% endif %}
   {% if change.rank and gate.key %}
     {# An entry without its raw row is known by its fingerprint alone from now on. #}
-    {% do writes.append(qgate.set_where(state.entries, {'row_key': "'*'", 'broken': 1, 'ord': 'null'}, 'erased_at is not null')) %}
+    {% do writes.append(qgate.set_where(
+      state.entries, {'row_key': "'*'", 'broken': 1, 'ord': 'null'}, 'erased_at is not null')) %}
     {% do writes.append(qgate.set_where(state.corrections, {'qgate_came_ord': 'null'}, '1 = 1')) %}
     {% do writes.append(qgate.set_where(state.replaced, {'qgate_ord': 'null'}, '1 = 1')) %}
     {% set marks = patches and qgate._marks_of_patches(gate, patches, state.postings if change.kind else state.marks) %}
     {% do writes.append(qgate.delete(state.marks)) %}
-    {% do writes.append(qgate.insert(state.marks, 'row_key, ord, seq, patch_id, is_deleted', 'select * from ' ~ marks)) if marks %}
+    {% do writes.append(qgate.insert(state.marks, 'row_key, ord, seq, patch_id, is_deleted', 'select * from ' ~ marks))
+      if marks %}
   {% endif %}
   {{ return(writes) }}
 {% endmacro %}
@@ -153,7 +174,8 @@
 
 {# The stored raw rows `s`, judged under today's settings. #}
 {% macro _derived(gate, rows) %}
-  {{ return(qgate.judge(gate, '(' ~ qgate.raw_rows(qgate.qualified(gate.columns, 's'), {'own_entry': 's.qgate_entry_id'}, rows) ~ ')')) }}
+  {{ return(qgate.judge(
+    gate, '(' ~ qgate.raw_rows(qgate.qualified(gate.columns, 's'), {'own_entry': 's.qgate_entry_id'}, rows) ~ ')')) }}
 {% endmacro %}
 
 {% macro _carry_patches(gate, patches, derived, numbers) %}
@@ -164,7 +186,8 @@
        {{ 'n.occurrence' if numbers else 'cast(null as bigint)' }} as occurrence
      from {{ patches }} c left join {{ derived }} d on d.entry_id = c.own_entry
      {% if numbers %}
-     left join (select patch_id, max(occurrence) as occurrence from {{ numbers }} n group by patch_id) n on n.patch_id = c.own_entry
+     left join (select patch_id, max(occurrence) as occurrence from {{ numbers }} n group by patch_id) n
+       on n.patch_id = c.own_entry
      {% endif %})
   {% endset %}
   {% set came_as = 'coalesce(p.came_as, t.qgate_came_as)' %}
@@ -174,20 +197,29 @@
     rows, 't.qgate_entry_id = p.entry_id and t.qgate_is_live = 1')]) }}
 {% endmacro %}
 
-{# A ledger's lines that differed may be identical now, and the other way round. Each keeps its place among its twins. #}
+{# A ledger's lines that differed may be identical now, and the other way round. Each keeps its place among its
+   twins. #}
 {% macro _renumbered(gate, entries, lines) %}
   {% set nothing, parts = qgate.literal(none), [] %}
-  {% do parts.append('select ' ~ nothing ~ ' as entry_id, ' ~ qgate.fingerprint_of_fact(gate, 'f') ~ ' as fingerprint, qgate_print as old,'
-    ~ ' qgate_line as line, qgate_seq as seq, qgate_patch_id as patch_id from ' ~ lines ~ ' f') if lines %}
-  {% do parts.append('select e.entry_id, j.content as fingerprint, e.fingerprint as old, e.occurrence as line, e.seq, ' ~ nothing
-    ~ ' as patch_id from ' ~ entries ~ ' j join ' ~ gate.state.entries ~ ' e on e.entry_id = j.own_entry') if entries %}
-  {{ return(qgate.work(gate, 'numbers', 'select l.*, dense_rank() over (partition by fingerprint order by line, old) as occurrence'
-    ~ ' from (' ~ parts | join(' union all ') ~ ') l', index='entry_id')) }}
+  {% do parts.append(
+    'select ' ~ nothing ~ ' as entry_id, ' ~ qgate.fingerprint_of_fact(gate, 'f')
+    ~ ' as fingerprint, qgate_print as old,' ~ ' qgate_line as line, qgate_seq as seq, qgate_patch_id as patch_id from '
+    ~ lines ~ ' f')
+    if lines %}
+  {% do parts.append(
+    'select e.entry_id, j.content as fingerprint, e.fingerprint as old, e.occurrence as line, e.seq, ' ~ nothing
+    ~ ' as patch_id from ' ~ entries ~ ' j join ' ~ gate.state.entries ~ ' e on e.entry_id = j.own_entry')
+    if entries %}
+  {{ return(qgate.work(gate, 'numbers',
+    'select l.*, dense_rank() over (partition by fingerprint order by line, old) as occurrence' ~ ' from ('
+      ~ parts | join(' union all ') ~ ') l',
+    index='entry_id')) }}
 {% endmacro %}
 
 {# A ledger that takes over a table must know its rows, or it would post them again. #}
 {% macro adopt_postings(gate, facts) %}
   {{ return([qgate.insert(gate.state.postings, 'fingerprint, occurrence, seq',
-    'select fingerprint, row_number() over (partition by fingerprint), 0 from (select ' ~ qgate.fingerprint_of_fact(gate, 'f')
-    ~ ' as fingerprint from ' ~ facts ~ ' f ' ~ qgate.dialect().evaluate_once ~ ') f')]) }}
+    'select fingerprint, row_number() over (partition by fingerprint), 0 from (select '
+      ~ qgate.fingerprint_of_fact(gate, 'f') ~ ' as fingerprint from ' ~ facts ~ ' f ' ~ qgate.dialect().evaluate_once
+      ~ ') f')]) }}
 {% endmacro %}

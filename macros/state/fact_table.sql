@@ -1,7 +1,8 @@
 {# The fact table's shape. #}
 
 {% macro fact_types(gate) %}
-  {% set types = dict(zip(gate.fact_columns | map(attribute='quoted'), gate.fact_columns | map(attribute='fact_type'))) %}
+  {% set types = dict(zip(
+    gate.fact_columns | map(attribute='quoted'), gate.fact_columns | map(attribute='fact_type'))) %}
   {{ return(dict(types, **{qgate.quote(gate.stamp): qgate.time_type()}) if gate.stamp else types) }}
 {% endmacro %}
 
@@ -45,7 +46,8 @@
 
 {% macro add_fact_columns(gate, stored) %}
   {% set known, types = stored | map(attribute='name') | map('lower') | list, qgate.fact_types(gate) %}
-  {% for name in gate.fact_columns | map(attribute='name') | list + [gate.stamp] if name and name | lower not in known %}
+  {% for name in gate.fact_columns | map(attribute='name') | list + [gate.stamp]
+    if name and name | lower not in known %}
     {% do qgate.execute_all(gate, qgate.add_columns(gate.relation | string, [name], types[qgate.quote(name)])) %}
   {% endfor %}
 {% endmacro %}
@@ -72,7 +74,8 @@
   {% for column in gate.fact_columns %}
     {# A run under --empty may have added the new name, without values. #}
     {% set own = stored.pop(column.name | lower, none) %}
-    {% set old = stored.pop(column.was | lower, none) if column.was and column.was | lower not in gate.named else none %}
+    {% set old = stored.pop(column.was | lower, none) if column.was and column.was | lower not in gate.named
+      else none %}
     {% set source = old or own %}
     {% do renamed.append(column) if old %}
     {% do shape.sources.update({column.index: source}) if source %}
@@ -88,7 +91,8 @@
     {{ return(none) }}
   {% endif %}
   {% set old = gate.relation.incorporate(path={'identifier': alias}) %}
-  {% set is_anothers = graph.nodes.values() | selectattr('alias', 'eq', alias) | selectattr('schema', 'eq', old.schema) | list %}
+  {% set is_anothers = graph.nodes.values() | selectattr('alias', 'eq', alias) | selectattr('schema', 'eq', old.schema)
+    | list %}
   {{ return(old if not is_anothers and qgate.kind_of_relation(old) == 'table' else none) }}
 {% endmacro %}
 
@@ -103,10 +107,12 @@
       else new_cells.get(column.index, qgate.literal(none))) ~ ' as ' ~ name) %}
     {% set is_kept = source and column not in shape.retyped %}
     {% do raw.append(stored ~ ' as ' ~ column.quoted) if is_kept %}
-    {% do values.append((column.quoted if is_kept else qgate.value_of_raw(column, name)) ~ ' as ' ~ column.quoted ~ ', ' ~ name) %}
+    {% do values.append(
+      (column.quoted if is_kept else qgate.value_of_raw(column, name)) ~ ' as ' ~ column.quoted ~ ', ' ~ name) %}
   {% endfor %}
   {% set kept = more + ([qgate.quote(gate.stamp)] if shape.stamp else []) %}
-  {% set sql = 'select ' ~ (values + kept) | join(', ') ~ ' from (select ' ~ (raw + kept) | join(', ') ~ ' from ' ~ rows ~ ') f' %}
+  {% set sql = 'select ' ~ (values + kept) | join(', ') ~ ' from (select ' ~ (raw + kept) | join(', ') ~ ' from ' ~ rows
+    ~ ') f' %}
   {{ return(qgate.work(gate, 'reshaped', sql, index=gate.key_columns | map(attribute='quoted') | join(', ') or none)) }}
 {% endmacro %}
 

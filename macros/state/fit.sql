@@ -18,7 +18,8 @@
 
   {# A ledger's facts are its history, so they get a new column's values too. #}
   {% set renumbers = not gate.key and change.basis and gate.has.postings and shape.has_rows and not change.kind %}
-  {% set cells = qgate.cells_of_new_columns(gate, sql, change) if change.added and (gate.has.entries or renumbers) else none %}
+  {% set cells = qgate.cells_of_new_columns(gate, sql, change) if change.added and (gate.has.entries or renumbers)
+    else none %}
   {% set facts = shape.table if shape.has_rows else none %}
   {% if renumbers %}
     {% set facts = qgate.reshaped_lines(gate, shape, change, cells) %}
@@ -55,8 +56,9 @@
 
   {% set has = dict(gate.has, marks=gate.has.marks or change.kind and gate.has.patches,
     keyless_entries=gate.has.keyless_entries or change.rank and gate.retention is not none) %}
-  {{ return(dict(gate, has=has, facts=facts if is_reshaped else gate.relation if facts else none, is_reshaped=is_reshaped,
-    is_created=is_new or rewrites and shape.misfits, is_bare=is_new and not (facts or gate.contract_ddl))) }}
+  {{ return(dict(gate, has=has, facts=facts if is_reshaped else gate.relation if facts else none,
+    is_reshaped=is_reshaped, is_created=is_new or rewrites and shape.misfits,
+    is_bare=is_new and not (facts or gate.contract_ddl))) }}
 {% endmacro %}
 
 
@@ -94,20 +96,23 @@
 
 {% macro basis_signature(columns) %}
   {% set readings = {} %}
-  {% for column in columns if column.name != '_malformed' %}{% do readings.update({column.label: column.reading}) %}{% endfor %}
+  {% for column in columns if column.name != '_malformed' %}
+    {% do readings.update({column.label: column.reading}) %}
+  {% endfor %}
   {{ return(tojson(readings, sort_keys=true)) }}
 {% endmacro %}
 
 {# After a change to any of this, a run reads every batch again. #}
 {% macro reading_signature(gate) %}
-  {{ return(local_md5(tojson([
-    gate.columns | map(attribute='label') | list, gate.meta.bases[-1].number, gate.meta.get('ranked_as'), qgate.batched_by(gate),
-    gate.when_gone, gate.deleted_when, qgate.hash_of_sql(gate) if gate.when_gone == 'delete' else none]))) }}
+  {{ return(local_md5(tojson([gate.columns | map(attribute='label') | list, gate.meta.bases[-1].number,
+    gate.meta.get('ranked_as'), qgate.batched_by(gate), gate.when_gone, gate.deleted_when,
+    qgate.hash_of_sql(gate) if gate.when_gone == 'delete' else none]))) }}
 {% endmacro %}
 
 {% macro _next_meta(gate, change, described) %}
   {% set meta = gate.meta %}
-  {% set number = (change.old_basis.number if change.old_basis else 0) + (1 if change.basis or not change.old_basis else 0) %}
+  {% set number = (change.old_basis.number if change.old_basis else 0)
+    + (1 if change.basis or not change.old_basis else 0) %}
   {% set earlier = meta.bases | selectattr('number', 'lt', number) | list %}
   {% if change.basis %}
     {# An earlier basis is needed only for rows that cannot be fingerprinted anew. #}
@@ -137,14 +142,16 @@
     {% do qgate.refuse(gate, 'it has entries from when it was keyed, which cannot carry over',
       'Put `key` back as it was, or give the model a new name, which starts a new gate.') %}
   {% elif removed and change.added and gate.has.entries %}
-    {% do qgate.refuse(gate, removed ~ ' has left the model and ' ~ change.added | map(attribute='name') | join(', ') ~ ' is new',
+    {% do qgate.refuse(gate,
+      removed ~ ' has left the model and ' ~ change.added | map(attribute='name') | join(', ') ~ ' is new',
       'If that is a rename, say so under `columns` in expectations.yml: ' ~ change.added[0].name ~ ': {was: '
-      ~ change.removed[0].name ~ '}. If not, add the new column in one run, and remove the old one in the next.') %}
+        ~ change.removed[0].name ~ '}. If not, add the new column in one run, and remove the old one in the next.') %}
   {% elif (change.rank or change.batch) and qgate.any_rows(qgate.waiting_batches(gate) ~ ' b') %}
     {% do qgate.refuse(gate, 'its `key`, `order_by` or `batch` has changed while a stopped batch waits',
       'Put the setting back, and accept or reject that batch first.') %}
   {% endif %}
-  {% set erased = removed and qgate.count_entries(gate, "erased_at is not null and state in ('dropped', 'returned', 'restored')") %}
+  {% set erased = removed
+    and qgate.count_entries(gate, "erased_at is not null and state in ('dropped', 'returned', 'restored')") %}
   {% if erased %}
     {% do qgate.refuse(gate, erased ~ ' erased rows are known only by fingerprints that cover ' ~ removed
       ~ ', which the model no longer selects, so they would come back in',
@@ -157,10 +164,12 @@
   {% set problems = [] %}
   {% if shape.gone %}
     {% do problems.append(['the fact table has ' ~ shape.gone | join(', ') ~ ', which the model no longer selects',
-      'Select it again or, if it was renamed, give the new column `was: ' ~ shape.gone[0] ~ '`. A full refresh removes it for good']) %}
+      'Select it again or, if it was renamed, give the new column `was: ' ~ shape.gone[0]
+        ~ '`. A full refresh removes it for good']) %}
   {% endif %}
   {% for column in shape.retyped if facts and not problems %}
-    {% set present = qgate._present(dict(column, source_type=qgate.raw_type()), 'qgate_r' ~ column.index, qgate.dialect()) %}
+    {% set present = qgate._present(
+      dict(column, source_type=qgate.raw_type()), 'qgate_r' ~ column.index, qgate.dialect()) %}
     {% set lost = qgate.count_rows(facts ~ ' f where ' ~ column.quoted ~ ' is null and ' ~ present) %}
     {% set old = shape.sources[column.index] %}
     {% do problems.append([
@@ -169,7 +178,8 @@
       'Correct them, or build the table anew']) if lost %}
   {% endfor %}
   {% if gate.key and facts and (change.rank or not change.old_basis) and not problems %}
-    {% set table = facts if facts != shape.table or not change.added else qgate.reshaped_facts(gate, shape, facts ~ ' f') %}
+    {% set table = facts if facts != shape.table or not change.added
+      else qgate.reshaped_facts(gate, shape, facts ~ ' f') %}
     {% set shared = qgate.count_rows('(select 1 as one from ' ~ table ~ ' f group by ' ~ qgate.key_of_fact(gate, 'f')
       ~ ' having count(*) > 1) k') %}
     {% do problems.append(['the fact table has several rows for {:,} of its keys'.format(shared),

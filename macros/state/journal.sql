@@ -11,7 +11,8 @@
 {# The same, but `meta` is none for an earlier format too. #}
 {% macro with_stored_meta(gate) %}
   {% set name = gate.prefix ~ 'meta' %}
-  {% set found = qgate.rows_of('select * from ' ~ gate.state.meta) if qgate.existing_tables(gate.home, [name]) else [] %}
+  {% set found = qgate.rows_of('select * from ' ~ gate.state.meta) if qgate.existing_tables(gate.home, [name])
+    else [] %}
   {% set is_current = found and found[0].format >= qgate.state_format() %}
   {{ return(qgate._with_row_of_meta(gate, found[0]) if is_current else dict(gate, meta=none)) }}
 {% endmacro %}

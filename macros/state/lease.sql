@@ -9,21 +9,23 @@
 
 {# What the lease and the plans need in place of a gate, for a table that files land in. #}
 {% macro leased_table(name, relation, files) %}
-  {{ return({
-    'name': name, 'relation': relation, 'home': relation, 'prefix': relation.identifier ~ '__qgate_', 'state': {'files': files | string},
-    'work': [], 'statements': [], 'lease': {}}) }}
+  {{ return({'name': name, 'relation': relation, 'home': relation, 'prefix': relation.identifier ~ '__qgate_',
+    'state': {'files': files | string}, 'work': [], 'statements': [], 'lease': {}}) }}
 {% endmacro %}
 
 {% macro ensure_schema(relation) %}
-  {% do create_schema(relation) if not adapter.check_schema_exists(relation.database | lower, relation.schema | lower) %}
+  {% do create_schema(relation)
+    if not adapter.check_schema_exists(relation.database | lower, relation.schema | lower) %}
 {% endmacro %}
 
-{# Names this writer, and has the Python package call `tidy_up` when the connection closes, as Jinja cannot catch an error. #}
+{# Names this writer, and has the Python package call `tidy_up` when the connection closes, as Jinja cannot catch an
+   error. #}
 {% macro _holder(gate) %}
   {% if not gate.lease %}
     {% set now = qgate.now() %}
     {% set token = now.strftime('%y%m%d%H') ~ local_md5(invocation_id ~ thread_id ~ now)[:8] %}
-    {% do gate.lease.update(token=token, holder='writer ' ~ token ~ ' of ' ~ target.user ~ ', since ' ~ now.strftime('%Y-%m-%d %H:%M:%S UTC')) %}
+    {% do gate.lease.update(token=token,
+      holder='writer ' ~ token ~ ' of ' ~ target.user ~ ', since ' ~ now.strftime('%Y-%m-%d %H:%M:%S UTC')) %}
     {% do adapter.qgate_on_close(qgate.tidy_up, gate) if adapter.qgate_on_close is defined %}
   {% endif %}
   {{ return(gate.lease.holder) }}
@@ -37,7 +39,8 @@
 {% endmacro %}
 
 {% macro lease_holder(gate) %}
-  {{ return(qgate.rows_of('select ' ~ qgate.table_comment(gate.home, gate.prefix ~ 'lease') ~ ' as holder')[0].holder) }}
+  {{ return(
+    qgate.rows_of('select ' ~ qgate.table_comment(gate.home, gate.prefix ~ 'lease') ~ ' as holder')[0].holder) }}
 {% endmacro %}
 
 {# Takes the lease, finishes an interrupted write, and removes the work tables that dead writers left. #}
@@ -47,7 +50,8 @@
   {% endif %}
   {% set holder = qgate._holder(gate) %}
   {% do gate.lease.update(held=true) %}
-  {% do qgate.run_sql(gate, qgate.create_table(qgate.own_table(gate, 'lease'), {'held': 'boolean'}) ~ ' comment ' ~ qgate.literal(holder)) %}
+  {% do qgate.run_sql(gate,
+    qgate.create_table(qgate.own_table(gate, 'lease'), {'held': 'boolean'}) ~ ' comment ' ~ qgate.literal(holder)) %}
   {% set found = qgate._lease_and_tables(gate) %}
   {% if found.holder != holder %}
     {% do gate.lease.update(held=false) %}
@@ -72,7 +76,8 @@
 
 {% macro _drop_leftovers(gate, names) %}
   {% set yesterday = 'check_' ~ (qgate.now() - modules.datetime.timedelta(days=1)).strftime('%y%m%d%H') %}
-  {% for name in names if modules.re.match('(work|check)_[0-9a-f]{16}_', name) and (name.startswith('work') or name < yesterday) %}
+  {% for name in names
+    if modules.re.match('(work|check)_[0-9a-f]{16}_', name) and (name.startswith('work') or name < yesterday) %}
     {% do qgate.run_sql(gate, qgate.drop(qgate.own_table(gate, name), 'table')) %}
   {% endfor %}
 {% endmacro %}
@@ -103,7 +108,8 @@
 {% macro _require_silence(gate) %}
   {% for running in qgate.rows_of(qgate.running_writes(gate)) %}
     {% do exceptions.raise_database_error(
-      gate.name ~ ' is still being written, by query ' ~ running.query_id ~ '. Wait for it to end, or cancel it, then: qgate unlock ' ~ gate.name) %}
+      gate.name ~ ' is still being written, by query ' ~ running.query_id
+      ~ '. Wait for it to end, or cancel it, then: qgate unlock ' ~ gate.name) %}
   {% endfor %}
 {% endmacro %}
 

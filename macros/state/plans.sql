@@ -24,7 +24,9 @@
 {% endmacro %}
 
 {% macro _store_plan(gate, plan) %}
-  {% do adapter.execute('create or replace table ' ~ qgate.own_table(gate, 'plan') ~ ' as select ' ~ qgate.literal(tojson(plan)) ~ ' as plan') %}
+  {% do adapter.execute(
+    'create or replace table ' ~ qgate.own_table(gate, 'plan') ~ ' as select ' ~ qgate.literal(tojson(plan))
+    ~ ' as plan') %}
 {% endmacro %}
 
 {% macro _stored_plan(gate) %}
@@ -43,7 +45,8 @@
   {% endset %}
   {% set row = qgate.rows_of(sql)[0] %}
   {% if row.holder != gate.lease.holder %}
-    {% do exceptions.raise_database_error(gate.name ~ ' was unlocked while this command was using it, so it wrote no more. Run it again.') %}
+    {% do exceptions.raise_database_error(
+      gate.name ~ ' was unlocked while this command was using it, so it wrote no more. Run it again.') %}
   {% endif %}
   {{ return(dict(zip(tables, (row.values() | list)[1:]))) }}
 {% endmacro %}
@@ -72,7 +75,8 @@
   {% endfor %}
 {% endmacro %}
 
-{# Writes ran in order, so all before the last changed table's first one are done. The rest run again, on tables put back. #}
+{# Writes ran in order, so all before the last changed table's first one are done. The rest run again, on tables put
+   back. #}
 {% macro finish_plan(gate) %}
   {% set plan = qgate._stored_plan(gate) %}
   {% set targets = plan.writes | map(attribute='table', default='') | list %}

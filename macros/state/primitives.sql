@@ -33,7 +33,8 @@
 {# Begins the transaction that holds the gate's lock. #}
 {% macro lock(gate, shared) %}{% do adapter.dispatch('qgate_lock', 'qgate')(gate, shared) %}{% endmacro %}
 {% macro default__qgate_lock(gate, shared) %}
-  {% do exceptions.raise_compiler_error('qgate runs on SQLite, DuckDB, PostgreSQL and Trino. This target is another engine.') %}
+  {% do exceptions.raise_compiler_error(
+    'qgate runs on SQLite, DuckDB, PostgreSQL and Trino. This target is another engine.') %}
 {% endmacro %}
 
 {# The same, before the state tables exist. #}
@@ -81,8 +82,12 @@
   {{ return(columns[0].data_type == columns[1].data_type) }}
 {% endmacro %}
 
-{% macro retyped(expression, type) %}{{ return(adapter.dispatch('qgate_retyped', 'qgate')(expression, type)) }}{% endmacro %}
-{% macro default__qgate_retyped(expression, type) %}{{ return('cast(' ~ expression ~ ' as ' ~ type ~ ')') }}{% endmacro %}
+{% macro retyped(expression, type) %}
+  {{ return(adapter.dispatch('qgate_retyped', 'qgate')(expression, type)) }}
+{% endmacro %}
+{% macro default__qgate_retyped(expression, type) %}
+  {{ return('cast(' ~ expression ~ ' as ' ~ type ~ ')') }}
+{% endmacro %}
 
 {# Which of `names` are in the relation's schema now, whatever dbt's cache says: {lower-case name: table or view}. #}
 {% macro existing_tables(relation, names) %}
@@ -98,12 +103,14 @@
 {% endmacro %}
 {% macro default__qgate_existing_tables(relation, literals) %}
   select table_name as name, table_type as kind from information_schema.tables
-  where lower(table_catalog) = lower({{ qgate.literal(relation.database) }}) and lower(table_schema) = lower({{ qgate.literal(relation.schema) }})
+  where lower(table_catalog) = lower({{ qgate.literal(relation.database) }})
+    and lower(table_schema) = lower({{ qgate.literal(relation.schema) }})
     and lower(table_name) in (lower({{ literals | join('), lower(') }}))
 {% endmacro %}
 
 {% macro create_table(table, types, how='table if not exists') %}
-  create {{ how }} {{ table }} ({% for name, type in types.items() %}{{ name }} {{ type }}{{ ', ' if not loop.last }}{% endfor %})
+  create {{ how }} {{ table }} ({% for name, type in types.items() %}{{ name }} {{ type }}{{ ', '
+    if not loop.last }}{% endfor %})
   {%- for statement in qgate.replica_identity(table) %}; {{ statement }}{% endfor %}
 {% endmacro %}
 
@@ -114,8 +121,12 @@
 {% macro default__qgate_replica_identity(table) %}{{ return([]) }}{% endmacro %}
 
 {# Statements that give an empty table other columns. #}
-{% macro reshape_table(table, types) %}{{ return(adapter.dispatch('qgate_reshape_table', 'qgate')(table, types)) }}{% endmacro %}
-{% macro default__qgate_reshape_table(table, types) %}{{ return([qgate.drop(table, 'table'), qgate.create_table(table, types)]) }}{% endmacro %}
+{% macro reshape_table(table, types) %}
+  {{ return(adapter.dispatch('qgate_reshape_table', 'qgate')(table, types)) }}
+{% endmacro %}
+{% macro default__qgate_reshape_table(table, types) %}
+  {{ return([qgate.drop(table, 'table'), qgate.create_table(table, types)]) }}
+{% endmacro %}
 
 {% macro add_columns(table, names, type) %}
   {% set statements = [] %}
@@ -125,14 +136,20 @@
   {{ return(statements) }}
 {% endmacro %}
 
-{% macro default__qgate_add_column(table, definition) %}{{ return('alter table ' ~ table ~ ' add column ' ~ definition) }}{% endmacro %}
+{% macro default__qgate_add_column(table, definition) %}
+  {{ return('alter table ' ~ table ~ ' add column ' ~ definition) }}
+{% endmacro %}
 
 {% macro rename_column(table, old, new) %}
   {{ return(adapter.dispatch('qgate_rename_column', 'qgate')(table, qgate.quote(old) ~ ' to ' ~ qgate.quote(new))) }}
 {% endmacro %}
-{% macro default__qgate_rename_column(table, names) %}{{ return('alter table ' ~ table ~ ' rename column ' ~ names) }}{% endmacro %}
+{% macro default__qgate_rename_column(table, names) %}
+  {{ return('alter table ' ~ table ~ ' rename column ' ~ names) }}
+{% endmacro %}
 
-{% macro schema_ddl(relation) %}{{ return(adapter.dispatch('qgate_schema_ddl', 'qgate')(relation.without_identifier())) }}{% endmacro %}
+{% macro schema_ddl(relation) %}
+  {{ return(adapter.dispatch('qgate_schema_ddl', 'qgate')(relation.without_identifier())) }}
+{% endmacro %}
 {% macro default__qgate_schema_ddl(schema) %}{{ return(['create schema if not exists ' ~ schema]) }}{% endmacro %}
 
 {# An aggregate, as text, that changes with any of these columns' values and not with the order of the rows. #}
@@ -180,17 +197,25 @@
 {% macro default__qgate_drop_outgrown_index(gate, index, values, rows) %}{{ return([]) }}{% endmacro %}
 
 {# What an index must hold for `same` to use it. #}
-{% macro null_safe_index_part(column) %}{{ return(adapter.dispatch('qgate_null_safe_index_part', 'qgate')(column)) }}{% endmacro %}
+{% macro null_safe_index_part(column) %}
+  {{ return(adapter.dispatch('qgate_null_safe_index_part', 'qgate')(column)) }}
+{% endmacro %}
 {% macro default__qgate_null_safe_index_part(column) %}{{ return(column) }}{% endmacro %}
 
 {% macro work_table(gate, name) %}{{ return(adapter.dispatch('qgate_work_table', 'qgate')(gate, name)) }}{% endmacro %}
 {% macro default__qgate_work_table(gate, name) %}{{ return('qgate_' ~ name) }}{% endmacro %}
 
-{% macro create_work(table, sql, index, probed) %}{{ return(adapter.dispatch('qgate_create_work', 'qgate')(table, sql, index, probed)) }}{% endmacro %}
-{% macro default__qgate_create_work(table, sql, index, probed) %}{{ return(['create temporary table ' ~ table ~ ' as\n' ~ sql]) }}{% endmacro %}
+{% macro create_work(table, sql, index, probed) %}
+  {{ return(adapter.dispatch('qgate_create_work', 'qgate')(table, sql, index, probed)) }}
+{% endmacro %}
+{% macro default__qgate_create_work(table, sql, index, probed) %}
+  {{ return(['create temporary table ' ~ table ~ ' as\n' ~ sql]) }}
+{% endmacro %}
 
 {# The facts `f`, or fewer: at least those that meet `condition` with one of `rows`, of which there are `count`. #}
-{% macro narrowed(gate, rows, count, condition) %}{{ return(adapter.dispatch('qgate_narrowed', 'qgate')(gate, rows, count, condition)) }}{% endmacro %}
+{% macro narrowed(gate, rows, count, condition) %}
+  {{ return(adapter.dispatch('qgate_narrowed', 'qgate')(gate, rows, count, condition)) }}
+{% endmacro %}
 {% macro default__qgate_narrowed(gate, rows, count, condition) %}{{ return(gate.facts) }}{% endmacro %}
 
 {% macro default__qgate_update_from(table, assignments, rows, condition) -%}
@@ -198,17 +223,24 @@
 {%- endmacro %}
 
 {# Writes that refresh the planner's statistics. #}
-{% macro analyze(tables) %}{{ return(adapter.dispatch('qgate_analyze', 'qgate')(tables) if tables else []) }}{% endmacro %}
+{% macro analyze(tables) %}
+  {{ return(adapter.dispatch('qgate_analyze', 'qgate')(tables) if tables else []) }}
+{% endmacro %}
 {% macro default__qgate_analyze(tables) %}{{ return([]) }}{% endmacro %}
 
 {# A relation of literal rows. #}
-{% macro inline_rows(names, rows) %}{{ return(adapter.dispatch('qgate_inline_rows', 'qgate')(names, rows)) }}{% endmacro %}
+{% macro inline_rows(names, rows) %}
+  {{ return(adapter.dispatch('qgate_inline_rows', 'qgate')(names, rows)) }}
+{% endmacro %}
 {% macro default__qgate_inline_rows(names, rows) -%}
-  (select * from (values {% for row in rows %}({{ row | join(', ') }}){{ ', ' if not loop.last }}{% endfor %}) as inline ({{ names | join(', ') }}))
+  (select * from (values {% for row in rows %}({{ row | join(', ') }}){{ ', ' if not loop.last }}{% endfor %}) as inline
+    ({{ names | join(', ') }}))
 {%- endmacro %}
 
 {# Whether a column's `batch_text` is one of `texts`, in a form that can use the column's index. #}
-{% macro is_one_of(column, type, texts) %}{{ return(adapter.dispatch('qgate_is_one_of', 'qgate')(column, type, texts)) }}{% endmacro %}
+{% macro is_one_of(column, type, texts) %}
+  {{ return(adapter.dispatch('qgate_is_one_of', 'qgate')(column, type, texts)) }}
+{% endmacro %}
 {% macro default__qgate_is_one_of(column, type, texts) -%}
   ({{ column }} in (
     {%- for text in texts %}cast({{ qgate.literal(text) }} as {{ type }}){{ ', ' if not loop.last }}{% endfor %})
@@ -220,7 +252,8 @@
   {{ return(qgate.batch_text({'source_type': type}, column) ~ ' in (' ~ qgate.literals(texts) ~ ')') }}
 {% endmacro %}
 
-{# A work table's query, with a `rowid` that no two rows share. One process numbers the rows, but several may work them out. #}
+{# A work table's query, with a `rowid` that no two rows share. One process numbers the rows, but several may work them
+   out. #}
 {% macro with_rowid(sql) %}{{ return(adapter.dispatch('qgate_with_rowid', 'qgate')(sql)) }}{% endmacro %}
 {% macro default__qgate_with_rowid(sql) %}
   {{ return('select row_number() over () as rowid, n.* from (' ~ sql ~ ' ' ~ qgate.dialect().evaluate_once ~ ') n') }}
@@ -230,11 +263,15 @@
 {% macro fill_new_table(table, types, values, rows) %}
   {{ return(adapter.dispatch('qgate_fill_new_table', 'qgate')(table, types, values, rows)) }}
 {% endmacro %}
-{% macro default__qgate_fill_new_table(table, types, values, rows) %}{{ return(qgate.insert_from(table, values, rows)) }}{% endmacro %}
+{% macro default__qgate_fill_new_table(table, types, values, rows) %}
+  {{ return(qgate.insert_from(table, values, rows)) }}
+{% endmacro %}
 
 {% macro time_type() %}{{ return(adapter.dispatch('qgate_time_type', 'qgate')()) }}{% endmacro %}
 {% macro default__qgate_time_type() %}{{ return('timestamp with time zone') }}{% endmacro %}
 
 {% macro time_literal(moment) %}
-  {{ return("cast('" ~ moment.astimezone(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f') ~ "+00:00' as " ~ qgate.time_type() ~ ')') }}
+  {{ return(
+    "cast('" ~ moment.astimezone(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f') ~ "+00:00' as " ~ qgate.time_type()
+    ~ ')') }}
 {% endmacro %}

@@ -23,7 +23,8 @@
 
 {# A row for each stop that waits, with the first of its batches. #}
 {% macro waiting_batches(gate) -%}
-  (select seq, run, batch, cause, since, cast(stopped_rows as bigint) as row_count, {{ qgate._clock(gate) }} - since as age_runs
+  (select seq, run, batch, cause, since, cast(stopped_rows as bigint) as row_count,
+    {{ qgate._clock(gate) }} - since as age_runs
    from (
      select b.*, sum(row_count) over (partition by stop) as stopped_rows, min(seq) over (partition by stop) as first_seq
      from {{ gate.state.batches }} b
@@ -48,7 +49,8 @@
 {%- endmacro %}
 
 {% macro entries_with_age(gate) -%}
-  (select e.*, case when e.is_open = 1 then {{ qgate._clock(gate) }} - e.since end as age_runs from {{ gate.state.entries }} e)
+  (select e.*, case when e.is_open = 1 then {{ qgate._clock(gate) }} - e.since end as age_runs
+  from {{ gate.state.entries }} e)
 {%- endmacro %}
 
 {# A run is on record as failed until it ends. This is the number of the one that has not ended yet, or 0. #}
@@ -73,16 +75,19 @@
     cast({{ 'null' if max_seconds else max_runs }} as bigint) as max_age_runs,
     a.age_seconds as oldest_age_seconds, cast({{ max_seconds or 'null' }} as bigint) as max_age_seconds,
     (select min(run) from {{ gate.state.runs }} o where o.clock = s.oldest) as oldest_run,
-    r.run as last_run, r.started_at as last_run_at, case when {{ qgate._running(gate) }} > 0 then 1 else 0 end as running
+    r.run as last_run, r.started_at as last_run_at, case when {{ qgate._running(gate) }} > 0 then 1
+      else 0 end as running
   from (
-    select min(since) as oldest, cast(sum(entries) as bigint) as open_entries, cast(sum(batches) as bigint) as stopped_batches
+    select min(since) as oldest, cast(sum(entries) as bigint) as open_entries,
+      cast(sum(batches) as bigint) as stopped_batches
     from (
       select min(since) as since, count(*) as entries, 0 as batches from {{ gate.state.entries }} e where is_open = 1
       union all select min(since), 0, count(*) from {{ qgate.waiting_batches(gate) }} b
     ) waiting
   ) s
   left join {{ qgate.clock_ages(gate) }} a on a.clock = s.oldest
-  left join (select * from {{ gate.state.runs }} r where run <> {{ qgate._running(gate) }} order by run desc limit 1) r on 1 = 1
+  left join (select * from {{ gate.state.runs }} r where run <> {{ qgate._running(gate) }} order by run desc limit 1) r
+    on 1 = 1
 {% endmacro %}
 
 {% macro waiting_batches_query(gate) %}
@@ -111,7 +116,8 @@
 {% macro _among_last(gate, last, usual) -%}
   {%- if last -%}
     b.take >= (select min(take) from (
-      select take from {{ gate.state.batches }} l where {{ 'usual = 1' if usual else "state in ('succeeded', 'stopped')" }}
+      select take from {{ gate.state.batches }} l
+      where {{ 'usual = 1' if usual else "state in ('succeeded', 'stopped')" }}
       order by take desc limit {{ last | int }}) l)
   {%- else %}1 = 1{% endif %}
 {%- endmacro %}
@@ -129,7 +135,8 @@
   where state in ('succeeded', 'stopped')
   {%- if not last %}
   union all
-  select {{ qgate.literal(gate.name) }}, run, null, null, state, 0, {% for _ in counts %}0, {% endfor %}null, null, 0, null, null, started_at
+  select {{ qgate.literal(gate.name) }}, run, null, null, state, 0, {% for _ in counts %}0, {% endfor %}null, null, 0,
+    null, null, started_at
   from {{ gate.state.runs }} r where state = 'failed' and run <> {{ qgate._running(gate) }}
   {%- endif %}
 {% endmacro %}

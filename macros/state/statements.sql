@@ -61,15 +61,16 @@
   {{ return(qgate.rows_of('select 1 as found from ' ~ rows ~ ' limit 1') | length > 0) }}
 {% endmacro %}
 
-{# A condition that no planner takes for selective: it would pick the wrong index, or expect one row and join by nested loops. #}
+{# A condition that no planner takes for selective: it would pick the wrong index, or expect one row and join by nested
+   loops. #}
 {% macro unplanned(condition) %}{{ return('case when ' ~ condition ~ ' then true else false end') }}{% endmacro %}
 
 {% macro count_rows(rows) %}
   {{ return(qgate.rows_of('select count(*) as total from ' ~ rows)[0].total | int) }}
 {% endmacro %}
 
-{# Keeps a query's result in a work table until `commit`, and returns its name. `index` is the column that it is joined by,
-   or `probed` by: looked up for each row, in a subquery that no engine can hash. #}
+{# Keeps a query's result in a work table until `commit`, and returns its name. `index` is the column that it is
+   joined by, or `probed` by: looked up for each row, in a subquery that no engine can hash. #}
 {% macro work(gate, name, sql, index=none, probed=false) %}
   {% if gate.read_only %}
     {{ return(qgate._add_step(gate, name, sql)) }}
@@ -145,10 +146,12 @@
 {%- endmacro %}
 
 {% macro set_where(table, values, condition) %}
-  {{ return({'table': table | string, 'sql': 'update ' ~ table ~ ' set ' ~ qgate.assignments(values) ~ ' where ' ~ condition}) }}
+  {{ return({
+    'table': table | string, 'sql': 'update ' ~ table ~ ' set ' ~ qgate.assignments(values) ~ ' where ' ~ condition}) }}
 {% endmacro %}
 
 {# In `values` and `condition`, the table is `t` and `rows` is `p`. #}
 {% macro update_from(table, values, rows, condition) %}
-  {{ return({'table': table | string, 'sql': adapter.dispatch('qgate_update_from', 'qgate')(table, qgate.assignments(values), rows, condition)}) }}
+  {{ return({'table': table | string,
+    'sql': adapter.dispatch('qgate_update_from', 'qgate')(table, qgate.assignments(values), rows, condition)}) }}
 {% endmacro %}

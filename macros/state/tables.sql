@@ -41,7 +41,8 @@
 {% endmacro %}
 
 {% macro state_columns(table) %}
-  {% set types = {'text': qgate.text_type(), 'number': 'bigint', 'ratio': 'double precision', 'time': qgate.time_type()} %}
+  {% set types = {
+    'text': qgate.text_type(), 'number': 'bigint', 'ratio': 'double precision', 'time': qgate.time_type()} %}
   {% set columns = {} %}
   {% for kind, names in table.items() if kind in types %}
     {% do columns.update(dict.fromkeys(names.split(), types[kind])) %}
@@ -58,11 +59,13 @@
   {{ return(statements) }}
 {% endmacro %}
 
-{# Gates share a schema, and a second creator may fail instead of waiting. So the first thread claims the job in `graph`,
-   and the others wait until it is there. Even `if not exists` may need the right to make a schema, so it is looked for. #}
+{# Gates share a schema, and a second creator may fail instead of waiting. So the first thread claims the job in
+   `graph`, and the others wait until it is there. Even `if not exists` may need the right to make a schema, so it is
+   looked for. #}
 {% macro ensure_state_schema(gate) %}
   {% set home = gate.home %}
-  {% set maker = graph.setdefault('qgate_schemas', {}).setdefault(invocation_id ~ home.without_identifier(), thread_id) %}
+  {% set maker = graph.setdefault('qgate_schemas', {}).setdefault(
+    invocation_id ~ home.without_identifier(), thread_id) %}
   {% set deadline = qgate.now() + modules.datetime.timedelta(seconds=30) %}
   {% for _ in range(0 if qgate.dialect().one_schema else 100000) %}
     {% if adapter.check_schema_exists(home.database, home.schema) %}{% break %}{% endif %}

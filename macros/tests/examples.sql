@@ -13,18 +13,21 @@
   {% for name in gate.spec.columns | list + rules | map(attribute='column') | list %}
     {% do columns.setdefault(name | lower, {'name': name, 'data_type': qgate.text_type()}) %}
   {% endfor %}
-  {% set spec = dict(gate.spec, rules=rules, key=[], keep=[], batch=none, order_by=none, stamp=none, deleted_when=none) %}
+  {% set spec = dict(
+    gate.spec, rules=rules, key=[], keep=[], batch=none, order_by=none, stamp=none, deleted_when=none) %}
   {% set trial = qgate.bind_gate(dict(gate, spec=spec, **spec), columns.values() | list) %}
 
   {% for rule in rules %}
     {% set column = trial.named[rule.column | lower] %}
-    {% set type_check = trial.checks | selectattr('type', 'eq', 'type') | selectattr('column', 'eq', column.name) | map(attribute='name') | first %}
+    {% set type_check = trial.checks | selectattr('type', 'eq', 'type') | selectattr('column', 'eq', column.name)
+      | map(attribute='name') | first %}
     {% for verdict, wrong in (('pass', 'fails'), ('fail', 'passes')) %}
       {% for value in rule.examples.get(verdict, []) %}
-        {% set problem = 'rule ' ~ rule.name ~ ': the example ' ~ tojson(value) ~ ' should ' ~ verdict ~ ', but ' ~ wrong
-          ~ '. Correct the rule or the example in expectations.yml.' %}
+        {% set problem = 'rule ' ~ rule.name ~ ': the example ' ~ tojson(value) ~ ' should ' ~ verdict ~ ', but '
+          ~ wrong ~ '. Correct the rule or the example in expectations.yml.' %}
         {% do examples.append([column.index, qgate.literal(value), qgate.literal(',' ~ rule.name ~ ','),
-          qgate.literal(',' ~ (type_check or rule.name) ~ ','), 1 if verdict == 'fail' else 0, qgate.literal(problem)]) %}
+          qgate.literal(',' ~ (type_check or rule.name) ~ ','), 1 if verdict == 'fail' else 0,
+          qgate.literal(problem)]) %}
       {% endfor %}
     {% endfor %}
   {% endfor %}
@@ -34,14 +37,16 @@
 
   {% set carry = ['rule_reason', 'type_reason', 'should_fail', 'problem'] %}
   {% set rows -%}
-    (select {% for column in trial.columns %}case when place = {{ column.index }} then example end as r{{ column.index }}, {% endfor %}
+    (select {% for column in trial.columns %}case when place = {{ column.index }}
+      then example end as r{{ column.index }}, {% endfor %}
        {{ carry | join(', ') }}, 0 as seq
      from {{ qgate.inline_rows(['place', 'example'] + carry, examples) }} e)
   {%- endset %}
   {% set reasons = "',' || reasons || ','" %}
   {% set sql %}
     select problem from ({{ qgate.judged(trial, rows, carry) }}) j
-    where should_fail <> case when {{ qgate.position_of('rule_reason', reasons) }} + {{ qgate.position_of('type_reason', reasons) }} > 0 then 1 else 0 end
+    where should_fail <> case when {{ qgate.position_of('rule_reason', reasons) }} + {{ qgate.position_of(
+      'type_reason', reasons) }} > 0 then 1 else 0 end
   {% endset %}
   {{ return([sql]) }}
 {% endmacro %}

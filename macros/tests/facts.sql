@@ -1,17 +1,24 @@
-{# Keys that the fact table repeats, and facts that break today's rules without a waiver. It counts, and shows no value. #}
+{# Keys that the fact table repeats, and facts that break today's rules without a waiver. It counts, and shows no
+   value. #}
 {% macro _broken_facts(gate) %}
   {# Under --empty and --sample the tables that rules refer to lack rows. #}
   {% set facts = {} if qgate.partial_view() else qgate.judgeable_facts(gate) %}
   {% if facts.missing %}
-    {{ return(['select ' ~ qgate.literal('expectations.yml names ' ~ facts.missing | unique | join(', ')
-      ~ ', which the fact table lacks, so its rows cannot be judged. Run the gate first: qgate run ' ~ gate.name) ~ ' as problem']) }}
+    {{ return([
+      'select '
+      ~ qgate.literal(
+        'expectations.yml names ' ~ facts.missing | unique | join(', ')
+        ~ ', which the fact table lacks, so its rows cannot be judged. Run the gate first: qgate run ' ~ gate.name)
+      ~ ' as problem']) }}
   {% elif not facts.gate %}
     {{ return([]) }}
   {% endif %}
   {% set problem = qgate._sentence(
     'facts that break {} without a waiver: {}. Correct the rule or, to move them to quarantine: qgate evict {}',
     ['reason', 'total', qgate.literal(gate.name)]) %}
-  {{ return(([qgate._repeated_keys(facts.gate)] if gate.key else []) + [qgate.rule_breaks(facts.gate, problem ~ ' as problem')]) }}
+  {{ return(
+    ([qgate._repeated_keys(facts.gate)] if gate.key else [])
+    + [qgate.rule_breaks(facts.gate, problem ~ ' as problem')]) }}
 {% endmacro %}
 
 {# {gate}, bound to the fact table; or the {missing} columns that rules name; or nothing before the first run. #}
@@ -26,7 +33,8 @@
 
 {% macro _repeated_keys(facts) %}
   select {{ qgate._sentence(
-    'repeated keys in the fact table: {}. Something else wrote to it, or `key` changed. Delete the extra rows, or: qgate run {}',
+    'repeated keys in the fact table: {}. Something else wrote to it, or `key` changed. Delete the extra rows, or: '
+      'qgate run {}',
     ['total', qgate.literal(facts.name)]) }} as problem
   from (
     select count(*) as total from (
@@ -43,7 +51,8 @@
   {% set unique = facts.unique_rules | rejectattr('severity', 'eq', 'warn') | list %}
   {% set cells = qgate.model_raw(facts, 'f') %}
   with qgate_suspects as ({{ 'select * from ' ~ facts.relation if unique else qgate.suspect_facts(facts, facts) }}),
-  qgate_rows as ({{ qgate.rows_of_facts(dict(facts, has={'marks': true, 'patches': true}), 'qgate_suspects', cells=cells) if has_waivers
+  qgate_rows as ({{ qgate.rows_of_facts(dict(facts, has={'marks': true, 'patches': true}), 'qgate_suspects',
+    cells=cells) if has_waivers
     else qgate.raw_rows(cells, {}, 'qgate_suspects f') }}),
   qgate_verdicts as ({{ qgate.judged(facts, 'qgate_rows', ['waivers']) }}),
   qgate_breaks as (

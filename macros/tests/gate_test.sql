@@ -6,7 +6,8 @@
   {# Only an edge in the DAG: under --defer a ref() points at another target, whose state is not ours. #}
   {% if not execute %}
     {% do ref(name) %}
-    {# dbt build skips a model when a test fails whose parents are all upstream of it. This one is upstream of nothing. #}
+    {# dbt build skips a model when a test fails whose parents are all upstream of it. This one is upstream of
+       nothing. #}
     {% do ref('qgate_stale_anchor') if check == 'not_stale' %}
   {% endif %}
   {% set problems = [] %}
@@ -23,7 +24,9 @@
     {% endfor %}
     {% do qgate.commit(gate) %}
   {% endif %}
-  {{ return('select problem from ' ~ qgate.inline_rows(['problem'], problems) ~ ' p' if problems else "select '' as problem where 1 = 0") }}
+  {{ return(
+    'select problem from ' ~ qgate.inline_rows(['problem'], problems) ~ ' p' if problems
+    else "select '' as problem where 1 = 0") }}
 {% endmacro %}
 
 {# Text as SQL, with each {} replaced by the value of an expression. #}
@@ -45,13 +48,15 @@
   {% set problem = qgate._sentence(
     'the quarantine is stale: ' ~ age ~ '. Open entries: {}; stopped batches: {}. See: qgate status {}',
     [value, 'open_entries', 'stopped_batches', 'gate']) %}
-  {{ return(['select ' ~ problem ~ ' as problem from (' ~ qgate.status_query(gate) ~ ") s where data_state = 'stale'"]) }}
+  {{ return(
+    ['select ' ~ problem ~ ' as problem from (' ~ qgate.status_query(gate) ~ ") s where data_state = 'stale'"]) }}
 {% endmacro %}
 
 {% macro _miscounted_fates(gate) %}
   {% set total = qgate.fates() | join(' + ') %}
   {% set problem = qgate._sentence(
-    'the fates of batch {} of run {} add up to {}, and its rows to {}. Its record was changed, or is wrong. See: qgate runs {}',
+    'the fates of batch {} of run {} add up to {}, and its rows to {}. Its record was changed, or is wrong. See: '
+      'qgate runs {}',
     ['batch', 'run', total, 'row_count', 'gate']) %}
   {{ return(['select ' ~ problem ~ ' as problem from (' ~ qgate.runs_query(gate) ~ ") r where state = 'succeeded'"
     ~ ' and not coalesce(' ~ total ~ ' = row_count, false)']) }}

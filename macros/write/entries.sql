@@ -7,25 +7,30 @@
     {% do writes.append(qgate._change_entries(gate, plan)) %}
   {% endif %}
   {% if totals.closed_entries %}
-    {% do events.append(event.format('entry_id', 'next_state', 'next_state', plan.fates ~ ' f where ' ~ planned.closed_entries)) %}
+    {% do events.append(event.format(
+      'entry_id', 'next_state', 'next_state', plan.fates ~ ' f where ' ~ planned.closed_entries)) %}
   {% endif %}
   {% if plan.gone.entries %}
     {% set state = "case when p.is_withdrawn = 1 then 'withdrawn' else t.state end" %}
-    {% do writes.append(qgate.update_from(gate.state.entries, dict(qgate._in_state(gate, plan.feed, state), overtaken=1),
-      plan.gone.entries, 't.entry_id = p.entry_id')) %}
-    {% do events.append(event.format('entry_id', "'withdrawn'", "'withdrawn'", plan.gone.entries ~ ' g where is_withdrawn = 1')) %}
+    {% do writes.append(qgate.update_from(gate.state.entries,
+      dict(qgate._in_state(gate, plan.feed, state), overtaken=1), plan.gone.entries, 't.entry_id = p.entry_id')) %}
+    {% do events.append(event.format(
+      'entry_id', "'withdrawn'", "'withdrawn'", plan.gone.entries ~ ' g where is_withdrawn = 1')) %}
   {% endif %}
   {% if totals.new_entries %}
     {% do writes.extend(qgate._add_entries(gate, plan, clock)) %}
-    {% do events.append(event.format('new_id', "'quarantined'", 'new_state', plan.fates ~ ' f where ' ~ planned.new_entries)) %}
+    {% do events.append(event.format(
+      'new_id', "'quarantined'", 'new_state', plan.fates ~ ' f where ' ~ planned.new_entries)) %}
   {% endif %}
   {% if totals.reuses %}
-    {% do events.append(event.format('patch_id', "'reused'", qgate.literal(none), plan.fates ~ ' f where ' ~ planned.reuses
-      ~ ' and patch_id in (select entry_id from ' ~ gate.state.entries ~ ' e)')) %}
+    {% do events.append(event.format('patch_id', "'reused'", qgate.literal(none),
+      plan.fates ~ ' f where ' ~ planned.reuses ~ ' and patch_id in (select entry_id from ' ~ gate.state.entries
+        ~ ' e)')) %}
   {% endif %}
   {% if events %}
-    {% do writes.append(qgate.append_events(gate, '(' ~ events | join('\nunion all ') ~ ')', none, plan.feed.get('operator'),
-      plan.feed.get('note'), {'action': 'p.action', 'state': 'p.state', 'run': gate.run or 'null'})) %}
+    {% do writes.append(qgate.append_events(gate, '(' ~ events | join('\nunion all ') ~ ')', none,
+      plan.feed.get('operator'), plan.feed.get('note'),
+      {'action': 'p.action', 'state': 'p.state', 'run': gate.run or 'null'})) %}
   {% endif %}
   {% set grown = [gate.state.entries, gate.state.raw, gate.state.events] if totals.new_entries > 1000 else [] %}
   {{ return(writes + qgate.analyze(grown)) }}
@@ -37,7 +42,8 @@
   {% set closes = "t.is_open = 1 and " ~ state ~ " not in ('held', 'in_review')" %}
   {% set when_closed = 'case when ' ~ closes ~ ' then {} else t.{} end' %}
   {% set values = {'state': state} %}
-  {% for name, value in {'is_open': 0, 'would_pass': 0, 'closed_at': gate.now, 'operator': qgate.literal(feed.get('operator'))}.items() %}
+  {% for name, value in {
+    'is_open': 0, 'would_pass': 0, 'closed_at': gate.now, 'operator': qgate.literal(feed.get('operator'))}.items() %}
     {% do values.update({name: when_closed.format(value, name)}) %}
   {% endfor %}
   {{ return(values) }}
@@ -57,9 +63,11 @@
       ord='case when ' ~ is_newest ~ ' then ' ~ qgate.ord_text(gate, 'p.ord') ~ ' else t.ord end',
       broken="case when substr(p.identity, 1, 1) = '!' then 1 else 0 end",
       reasons='case when ' ~ is_open ~ " and coalesce(p.patch_id, '') <> coalesce(t.patch_id, '')"
-        ~ ' then coalesce(p.reasons, t.reasons) when ' ~ is_open ~ ' and p.is_tied and not ' ~ qgate.has_reason('t.reasons', 'duplicate_key')
+        ~ ' then coalesce(p.reasons, t.reasons) when ' ~ is_open ~ ' and p.is_tied and not '
+        ~ qgate.has_reason('t.reasons', 'duplicate_key')
         ~ " then t.reasons || ',duplicate_key' else t.reasons end") %}
-    {% do values.update(overruled="case when p.next_state = 'superseded' then 1 else t.overruled end") if plan.feed.vet %}
+    {% do values.update(overruled="case when p.next_state = 'superseded' then 1 else t.overruled end")
+      if plan.feed.vet %}
   {% else %}
     {# A ledger's line is overtaken while the source lacks it. #}
     {% do values.update(
@@ -73,8 +81,11 @@
 {# An entry keeps its row as it came, before any patch. #}
 {% macro _add_entries(gate, plan, clock) %}
   {% set is_open, batch = "f.new_state = 'held'", gate.batch_column %}
-  {% set rows = qgate.fated_rows(plan) ~ ('' if not (plan.unpatched and gate.has.patches)
-    else ' left join ' ~ plan.unpatched ~ ' u on ' ~ qgate.as_text('u.rowid') ~ ' = r.came_id') ~ ' where f.new_id is not null' %}
+  {% set rows = qgate.fated_rows(plan)
+    ~ (
+      '' if not (plan.unpatched and gate.has.patches)
+      else ' left join ' ~ plan.unpatched ~ ' u on ' ~ qgate.as_text('u.rowid') ~ ' = r.came_id')
+    ~ ' where f.new_id is not null' %}
   {% set raw = {'qgate_entry_id': 'f.new_id'} %}
   {% for column in gate.columns %}
     {% do raw.update({column.quoted: ('case when r.came_id is null then r.r{0} else u.r{0} end'
@@ -85,7 +96,8 @@
     'basis': 'coalesce(r.came_basis, ' ~ gate.meta.bases[-1].number ~ ')', 'row_key': 'r.row_key', 'broken': 'r.broken',
     'ord': qgate.ord_text(gate, 'f.ord'), 'seq': 'f.seq', 'labels': qgate.labels(gate, 'r'), 'row_index': 'r.row_index',
     'batch': qgate.batch_of_raw(batch, 'r.r' ~ batch.index) if batch else qgate.literal(none),
-    'reasons': 'f.reasons', 'rules_version': qgate.literal(gate.version), 'details': 'r.details', 'patch_id': 'f.patch_id',
+    'reasons': 'f.reasons', 'rules_version': qgate.literal(gate.version), 'details': 'r.details',
+    'patch_id': 'f.patch_id',
     'state': 'f.new_state', 'is_open': 'case when ' ~ is_open ~ ' then 1 else 0 end',
     'overtaken': '0', 'overruled': '0', 'bars_key': '0', 'would_pass': '0',
     'since': 'coalesce(f.held_since, ' ~ clock ~ ')', 'created_at': gate.now,

@@ -11,9 +11,11 @@
   {% endif %}
 
   {% set writes = qgate._remove_facts(gate, plan) if qgate.deleted_facts(plan) else [] %}
-  {% set assignments = values | dictsort | rejectattr('0', 'in', gate.key_columns | map(attribute='quoted') | list) | list %}
+  {% set assignments = values | dictsort | rejectattr('0', 'in', gate.key_columns | map(attribute='quoted') | list)
+    | list %}
   {% if totals.updates + totals.plain_updates and assignments %}
-    {% set changed = qgate._values(gate, plan, planned.updates if totals.updates, false if totals.plain_updates else none) %}
+    {% set changed = qgate._values(
+      gate, plan, planned.updates if totals.updates, false if totals.plain_updates else none) %}
     {% set same_key = qgate.fact_has_key(gate, 't', qgate.numbered(gate.key_columns, 'p.v')) %}
     {% do writes.append(dict(qgate.update_from(gate.relation, dict(assignments), changed, same_key),
       rows=totals.updates + totals.plain_updates, or_more=true)) %}
@@ -22,7 +24,8 @@
     {% do writes.extend(qgate.insert_facts(gate, values, new, count) + postings) %}
     {% do writes.extend([] if gate.facts else qgate.fact_indexes(gate)) %}
     {# The next command should not have to wait for the engine's own survey of a table that has grown a lot. #}
-    {% do writes.extend(qgate.analyze([gate.relation if gate.key else gate.state.postings]) if count > 100000 else []) %}
+    {% do writes.extend(
+      qgate.analyze([gate.relation if gate.key else gate.state.postings]) if count > 100000 else []) %}
   {% endif %}
   {{ return(writes) }}
 {% endmacro %}
@@ -32,7 +35,8 @@
   {% set parts, cells = [], [] %}
   {% if are_new is not none %}
     {% for column in gate.fact_columns %}
-      {# An update may join by a row's key before it has left out the doubtful rows, so that key is converted in full. #}
+      {# An update may join by a row's key before it has left out the doubtful rows, so that key is converted in
+         full. #}
       {% set value = qgate.value if column.in_key and not are_new else qgate.sure_value %}
       {% do cells.append(value(column, 'i.' ~ column.quoted) ~ ' as v' ~ column.index) %}
     {% endfor %}
@@ -65,10 +69,12 @@
       ~ ' as patch_id from ' ~ qgate.plain_rows(gate, plan, true)) %}
   {% endif %}
   {% if plan.totals.inserts %}
-    {% do parts.append('select row_key as fingerprint, occurrence, seq, patch_id from ' ~ plan.fates ~ ' f where posts') %}
+    {% do parts.append(
+      'select row_key as fingerprint, occurrence, seq, patch_id from ' ~ plan.fates ~ ' f where posts') %}
   {% endif %}
-  {{ return(qgate.insert(gate.state.postings, 'fingerprint, occurrence, seq, patch_id', 'select * from ('
-    ~ parts | join(' union all ') ~ ') p ' ~ (qgate.dialect().in_order_of.format('fingerprint') if gate.facts else ''))) }}
+  {{ return(qgate.insert(gate.state.postings, 'fingerprint, occurrence, seq, patch_id',
+    'select * from (' ~ parts | join(' union all ') ~ ') p '
+      ~ (qgate.dialect().in_order_of.format('fingerprint') if gate.facts else ''))) }}
 {% endmacro %}
 
 
@@ -80,14 +86,16 @@
       ~ qgate.fated_rows(plan) ~ ' where f.removes_fact') %}
   {% endif %}
   {% if plan.deletes_gone and plan.gone.count %}
-    {% do parts.append('select ' ~ (['row_key', 'occurrence'] + values) | join(', ') ~ ' from ' ~ plan.gone.facts ~ ' g') %}
+    {% do parts.append(
+      'select ' ~ (['row_key', 'occurrence'] + values) | join(', ') ~ ' from ' ~ plan.gone.facts ~ ' g') %}
   {% endif %}
   {{ return(parts | join('\nunion\n')) }}
 {% endmacro %}
 
 {% macro _remove_facts(gate, plan) %}
   {% set leaving = '(' ~ qgate.leaving_facts(gate, plan) ~ ')' %}
-  {% set table = qgate.quote(gate.relation.identifier) if gate.relation.quote_policy.identifier else gate.relation.identifier %}
+  {% set table = qgate.quote(gate.relation.identifier) if gate.relation.quote_policy.identifier
+    else gate.relation.identifier %}
   {% if gate.key %}
     {# The required parts let the key's index find the facts. #}
     {% set required = gate.key_columns | rejectattr('optional') | list %}
@@ -96,21 +104,26 @@
     {% if required != gate.key_columns %}
       {% do tests.append(qgate.key_of_fact(gate, table) ~ ' in (select row_key from ' ~ leaving ~ ' l)') %}
     {% endif %}
-    {{ return([dict(qgate.delete(gate.relation, tests | join(' and ')), rows=qgate.deleted_facts(plan), or_more=true)]) }}
+    {{ return(
+      [dict(qgate.delete(gate.relation, tests | join(' and ')), rows=qgate.deleted_facts(plan), or_more=true)]) }}
   {% endif %}
 
   {# Identical lines cannot be told apart in the table. So all of them go, and those that stay are put back. #}
   {% set has_content = '{} in (select row_key from ' ~ leaving | replace('{', '{{') | replace('}', '}}') ~ ' l)' %}
-  {% set alike = '(select * from ' ~ gate.facts ~ ' f where ' ~ has_content.format(qgate.fingerprint_of_fact(gate, 'f')) ~ ')' %}
+  {% set alike = '(select * from ' ~ gate.facts ~ ' f where ' ~ has_content.format(qgate.fingerprint_of_fact(gate, 'f'))
+    ~ ')' %}
   {% set is_leaving = qgate.is_among("{} || ':' || " ~ qgate.as_text('{}'),
-    "select row_key || ':' || " ~ qgate.as_text('occurrence') ~ ' from ' ~ leaving | replace('{', '{{') | replace('}', '}}') ~ ' l') %}
+    "select row_key || ':' || " ~ qgate.as_text('occurrence') ~ ' from '
+      ~ leaving | replace('{', '{{') | replace('}', '}}') ~ ' l') %}
   {% set staying = qgate.work(gate, 'staying', 'select * from ' ~ qgate.posted_lines(gate, alike) ~ ' f where not '
     ~ is_leaving.format('qgate_print', 'qgate_line')) %}
   {% set names, count = qgate.fact_types(gate) | join(', '), qgate.count_rows(staying) %}
   {% set delete = qgate.delete(gate.relation, has_content.format(qgate.fingerprint_of_fact(gate, table))) %}
-  {{ return([dict(delete, rows=count + qgate.count_rows(leaving ~ ' l'))]
+  {{ return(
+    [dict(delete, rows=count + qgate.count_rows(leaving ~ ' l'))]
     + ([qgate.insert(gate.relation, names, 'select ' ~ names ~ ' from ' ~ staying)] if count else [])
-    + [qgate.delete(gate.state.postings, '(fingerprint, occurrence) in (select row_key, occurrence from ' ~ leaving ~ ' l)')]) }}
+    + [qgate.delete(
+      gate.state.postings, '(fingerprint, occurrence) in (select row_key, occurrence from ' ~ leaving ~ ' l)')]) }}
 {% endmacro %}
 
 {# Kept in the state, so that a table which someone has emptied can be told from one that is empty. #}

@@ -29,7 +29,8 @@
   {% endif %}
 
   {# A fact that goes, or goes back to an earlier version, takes its arrivals with it. #}
-  {% set forgotten = [leaving, plan.feed.displaced and 'select row_key from ' ~ plan.fates ~ ' f where posts'] | select | list %}
+  {% set forgotten = [leaving, plan.feed.displaced and 'select row_key from ' ~ plan.fates ~ ' f where posts'] | select
+    | list %}
   {% if forgotten and gate.has.arrivals %}
     {% do writes.append(qgate.delete(state.arrivals, 'row_key in (' ~ forgotten | join(' union all ') ~ ')')) %}
   {% endif %}
@@ -39,7 +40,8 @@
   {{ return(writes + qgate._add_arrivals(gate, plan)) }}
 {% endmacro %}
 
-{# When a winner `f` needs a mark. Without `batch` a fact shows no batch number, which a parked row must be ranked by. #}
+{# When a winner `f` needs a mark. Without `batch` a fact shows no batch number, which a parked row must be
+   ranked by. #}
 {% macro needs_mark(gate) %}
   {% set conditions = ['f.patch_id is not null', 'f.deletes', "f.origin = 'fact'"] %}
   {% do conditions.append('f.inherits and f.ord is not null') if gate.order_column %}
@@ -54,7 +56,8 @@
                    'qgate_seq': 'p.fact_seq', 'qgate_patch_id': 'p.fact_patch_id'} %}
   {% do values.update(zip(gate.columns | map(attribute='quoted'), qgate.fact_cells(gate))) %}
   {% set rows %}
-    (select f.patch_id, f.fact_ord, f.fact_seq, f.fact_patch_id, {{ qgate.numbered(gate.key_columns, 'r.v') | join(', ') }}
+    (select f.patch_id, f.fact_ord, f.fact_seq, f.fact_patch_id,
+      {{ qgate.numbered(gate.key_columns, 'r.v') | join(', ') }}
      from {{ qgate.fated_rows(plan) }} where f.has_fact and {{ condition }}) p
     join {{ gate.facts }} f on {{ qgate.fact_has_key(gate, 'f', qgate.numbered(gate.key_columns, 'p.v')) }}
   {% endset %}
@@ -71,9 +74,10 @@
   {% endif %}
   {% set sorted, order, parts = plan.sorted, gate.order_column, [] %}
   {% if plan.totals.arrivals %}
-    {% do parts.append('select ' ~ ('row_key, ' ~ qgate.ord_text(gate, 'ord') if gate.key else 'fingerprint, ' ~ qgate.literal(none))
-      ~ ', seq, line from ' ~ plan.fates ~ ' f where ' ~ qgate.planned(gate, plan.feed).arrivals
-      ~ ' and seq in (' ~ batches | map(attribute='seq') | join(', ') ~ ')') %}
+    {% do parts.append(
+      'select ' ~ ('row_key, ' ~ qgate.ord_text(gate, 'ord') if gate.key else 'fingerprint, ' ~ qgate.literal(none))
+      ~ ', seq, line from ' ~ plan.fates ~ ' f where ' ~ qgate.planned(gate, plan.feed).arrivals ~ ' and seq in ('
+      ~ batches | map(attribute='seq') | join(', ') ~ ')') %}
   {% endif %}
   {# A ledger's lines matter only beside one that has an entry. #}
   {% set seqs = [] %}
@@ -82,7 +86,8 @@
   {% endfor %}
   {% if seqs %}
     {% set sql %}
-      select {{ sorted.key }}, {{ qgate.ord_text(gate, order and qgate.value(order, 'i.' ~ order.quoted)) }}, i.qgate_seq, 1
+      select {{ sorted.key }}, {{ qgate.ord_text(gate, order and qgate.value(order, 'i.' ~ order.quoted)) }},
+        i.qgate_seq, 1
       from {{ sorted.rows }} i
       where i.qgate_seq in ({{ seqs | join(', ') }})
         and not {{ qgate.is_among(sorted.key, 'select ' ~ sorted.key ~ ' from ' ~ sorted.differing ~ ' i') }}
@@ -94,9 +99,12 @@
 
   {# A feed of full snapshots would grow this table without end, so now and then only each key's latest stays. #}
   {% if writes and gate.key and gate.run % 32 == 0 %}
-    {% set ranked = '(select row_key, ord as kept, ' ~ qgate.stored_ord(gate, 'ord') ~ ' as ord, seq from ' ~ table ~ ' a)' %}
-    {% set latest = qgate.work(gate, 'latest', 'select row_key, kept, seq, 1 as occurrence from (select a.*, row_number() over ('
-      ~ 'partition by row_key order by ' ~ qgate.by_rank(gate) ~ ') as place from ' ~ ranked ~ ' a) a where place = 1') %}
+    {% set ranked = '(select row_key, ord as kept, ' ~ qgate.stored_ord(gate, 'ord') ~ ' as ord, seq from ' ~ table
+      ~ ' a)' %}
+    {% set latest = qgate.work(gate, 'latest',
+      'select row_key, kept, seq, 1 as occurrence from (select a.*, row_number() over ('
+        ~ 'partition by row_key order by ' ~ qgate.by_rank(gate) ~ ') as place from ' ~ ranked
+        ~ ' a) a where place = 1') %}
     {{ return([qgate.delete(table), qgate.insert(table, names, 'select * from ' ~ latest)] + writes) }}
   {% endif %}
   {{ return(writes) }}

@@ -24,9 +24,13 @@
   {% set deleted = qgate.deleted_facts(plan) %}
   {% set routed = records | rejectattr('state', 'eq', 'stopped') | selectattr('seq') | list %}
   {% if deleted and routed %}
-    {% do (routed | selectattr('state', 'eq', 'succeeded') | list or routed)[-1].update(state='succeeded', deleted=deleted) %}
+    {% do (
+      routed | selectattr('state', 'eq', 'succeeded') | list
+      or routed)[-1].update(state='succeeded', deleted=deleted) %}
   {% endif %}
-  {% for record in records %}{% do record.update(since=record.previous.since if record.waits_in else clock) %}{% endfor %}
+  {% for record in records %}
+    {% do record.update(since=record.previous.since if record.waits_in else clock) %}
+  {% endfor %}
   {{ return(records | sort(attribute='seq')) }}
 {% endmacro %}
 
@@ -54,12 +58,14 @@
       'failed': tested.get('failed', 0), 'judged': qgate.tested_rows(gate, tested) if 'new' in tested else 0,
       'max_ratio': gate.stop.max_ratio, 'deleted': record.get('deleted', 0),
       'usual': 1 if record.state == 'succeeded' and tested.is_tested and tested.new and not record.previous else 0,
-      'since': record.since, 'first_take': record.first_take or (take if is_taken else 'null'), 'recorded_at': gate.now} %}
+      'since': record.since, 'first_take': record.first_take or (take if is_taken else 'null'),
+      'recorded_at': gate.now} %}
     {% for fate in qgate.fates() %}{% do row.update({fate: record.get('counts', {}).get(fate, 0)}) %}{% endfor %}
     {% do rows.append(row) %}
     {% for is_warning, counts in ((0, tested.get('reasons', {})), (1, tested.get('warnings', {}))) %}
       {% for reason, count in counts.items() %}
-        {% do reasons.append({'take': take, 'reason': qgate.literal(reason), 'is_warning': is_warning, 'row_count': count}) %}
+        {% do reasons.append(
+          {'take': take, 'reason': qgate.literal(reason), 'is_warning': is_warning, 'row_count': count}) %}
       {% endfor %}
     {% endfor %}
   {% endfor %}
@@ -75,7 +81,8 @@
   {% set names = ['qgate_stop', 'qgate_seq', 'qgate_key', 'qgate_fingerprint', 'qgate_basis', 'qgate_is_new']
     + gate.columns | map(attribute='quoted') | list %}
   {% for stop in feed.stops if stop.rows %}
-    {% do writes.append(qgate.insert_from(gate.state.parked, dict(zip(names, names), qgate_parked_at=gate.now), stop.rows)) %}
+    {% do writes.append(qgate.insert_from(
+      gate.state.parked, dict(zip(names, names), qgate_parked_at=gate.now), stop.rows)) %}
   {% endfor %}
   {{ return(writes) }}
 {% endmacro %}
@@ -84,7 +91,8 @@
 {# Entries age by one in such a run. With `batch` a retry brings nothing, and so ages nothing. #}
 {% macro brings_rows(gate, plan) %}
   {% for batch in plan.batches + qgate.stopped_batches(plan.feed) if batch.is_changed %}
-    {% if batch.source_rows > batch.previous.get('source_rows', -1) or (batch.trial or batch).new and not batch.waits_in %}
+    {% if batch.source_rows > batch.previous.get('source_rows', -1)
+      or (batch.trial or batch).new and not batch.waits_in %}
       {{ return(true) }}
     {% endif %}
   {% endfor %}
@@ -106,7 +114,8 @@
   {% set waiting = untested.values() | list + plan.feed.stops %}
   {% for stop in waiting %}
     {% set first = stop.batches[0] %}
-    {% if not first.waits_in or latest in stop.batches | map(attribute='seq') or first.previous.run > gate.last_finished_run %}
+    {% if not first.waits_in or latest in stop.batches | map(attribute='seq')
+      or first.previous.run > gate.last_finished_run %}
       {% do stops.append(dict(stop, run=(first.previous.run or gate.run) if waiting[1:] else none)) %}
     {% endif %}
   {% endfor %}
@@ -118,12 +127,16 @@
 {% macro unaccepted_shrinking(gate, reading, plan) %}
   {% set shrinking = qgate.shrinks_too_far(gate, plan) %}
   {% set record = reading.waiting | rejectattr('seq') | first %}
-  {{ return(none if shrinking and record and record.state == 'accepted' and shrinking.lost <= record.row_count else shrinking) }}
+  {{ return(
+    none if shrinking and record and record.state == 'accepted' and shrinking.lost <= record.row_count
+    else shrinking) }}
 {% endmacro %}
 
 {% macro record_of_shrinking(gate, reading, shrinking, clock) %}
   {% set record = reading.waiting | rejectattr('seq') | first %}
-  {{ return([] if record and record.cause == shrinking.cause and record.state == 'stopped' else [{
-    'seq': 0, 'batch': none, 'batch_value': none, 'digest': none, 'previous': {}, 'source_rows': 0, 'rows': shrinking.lost,
-    'state': 'stopped', 'stop': gate.last_take + 1, 'cause': shrinking.cause, 'since': record.since if record else clock}]) }}
+  {{ return(
+    [] if record and record.cause == shrinking.cause and record.state == 'stopped'
+    else [{'seq': 0, 'batch': none, 'batch_value': none, 'digest': none, 'previous': {}, 'source_rows': 0,
+      'rows': shrinking.lost, 'state': 'stopped', 'stop': gate.last_take + 1, 'cause': shrinking.cause,
+      'since': record.since if record else clock}]) }}
 {% endmacro %}

@@ -22,7 +22,8 @@
     ~ "count(case when qgate_refusal = 'claimed' then 1 end) as claimed from " ~ judged)[0] %}
   {% set entries = '(select * from ' ~ judged ~ ' where qgate_refusal is null)' %}
   {% set writes = qgate.change_state(gate, entries, action, state, operator, note, event) if counts.moved else [] %}
-  {{ return({'entries': entries, 'writes': writes, 'count': counts.moved | int, 'closed': counts.closed | int, 'claimed': counts.claimed | int}) }}
+  {{ return({'entries': entries, 'writes': writes, 'count': counts.moved | int, 'closed': counts.closed | int,
+    'claimed': counts.claimed | int}) }}
 {% endmacro %}
 
 {# Why `operator` may not decide the entry `alias`: 'closed', 'claimed', or NULL. #}

@@ -20,7 +20,8 @@
       ) unheld
       union all
       select case when {{ start }} > created_at then {{ start }} else created_at end, {{ oldest }}
-      from {{ entries }} and held_until > {{ qgate.time_literal(modules.datetime.datetime.fromtimestamp(0, modules.pytz.utc)) }}
+      from {{ entries }}
+        and held_until > {{ qgate.time_literal(modules.datetime.datetime.fromtimestamp(0, modules.pytz.utc)) }}
     {% endset %}
   {% else %}
     {% set order, ids = oldest, 'select ' ~ oldest ~ ' from ' ~ entries %}
@@ -38,7 +39,8 @@
 {# How many entries there are for each value of a column and each set of reasons. #}
 {% macro grouped_entries(gate, condition, column) %}
   {% set is_own = column in ('batch', 'state', 'reason') and column not in (gate.key + gate.keep) | map('lower') %}
-  select {{ {'reason': 'e.reasons'}.get(column, 'e.' ~ column) if is_own else qgate.json_field('e.labels', qgate.label_name(gate, column)) }} as shared,
+  select {{ {'reason': 'e.reasons'}.get(column, 'e.' ~ column) if is_own else qgate.json_field(
+    'e.labels', qgate.label_name(gate, column)) }} as shared,
     e.reasons, count(*) as total
   from {{ gate.state.entries }} e where {{ condition }}
   group by 1, 2

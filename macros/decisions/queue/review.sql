@@ -10,8 +10,11 @@
       gate, 'e.is_open = 1 and ' ~ free ~ ' and ' ~ qgate.is_selected(gate, selection) ~ others, 8)) %}
     {% for entry_id in candidates | map(attribute='entry_id') %}
       {% set id = qgate.literal(entry_id) %}
-      {% if qgate.rows_of('select 1 as found from ' ~ gate.state.entries ~ ' e where entry_id = ' ~ id ~ " and state = 'held' " ~ qgate.unless_locked()) %}
-        {% do qgate.apply(gate, qgate.change_state(gate, '(select ' ~ id ~ ' as entry_id)', 'claimed', 'in_review', operator, note)) %}
+      {% if qgate.rows_of(
+        'select 1 as found from ' ~ gate.state.entries ~ ' e where entry_id = ' ~ id ~ " and state = 'held' "
+        ~ qgate.unless_locked()) %}
+        {% do qgate.apply(
+          gate, qgate.change_state(gate, '(select ' ~ id ~ ' as entry_id)', 'claimed', 'in_review', operator, note)) %}
         {% do qgate.commit(gate) %}
         {{ return(entry_id) }}
       {% endif %}
@@ -27,19 +30,23 @@
 {% macro unclaim(gate, entries, operator, note, force) %}
   {% set mine = '1 = 1' if force else qgate.refusal('e', operator) ~ ' is null' %}
   {% set counts = qgate.rows_of(
-    "select count(case when is_open = 0 then 1 end) as closed, count(case when state = 'in_review' then 1 end) as in_review, "
+    "select count(case when is_open = 0 then 1 end) as closed, count(case when state = 'in_review' then 1 end) as "
+      "in_review, "
     ~ "count(case when state = 'in_review' and " ~ mine ~ ' then 1 end) as mine from ' ~ entries ~ ' e')[0] %}
   {% if counts.mine %}
-    {% set rows = qgate.work(gate, 'unclaimed', 'select entry_id from ' ~ entries ~ " e where state = 'in_review' and " ~ mine) %}
+    {% set rows = qgate.work(
+      gate, 'unclaimed', 'select entry_id from ' ~ entries ~ " e where state = 'in_review' and " ~ mine) %}
     {% do qgate.apply(gate, qgate.change_state(gate, rows, 'unclaimed', 'held', operator, note)) %}
   {% endif %}
   {% do qgate.commit(gate) %}
-  {{ return({'changed': counts.mine | int, 'closed': counts.closed | int, 'claimed': (counts.in_review - counts.mine) | int}) }}
+  {{ return(
+    {'changed': counts.mine | int, 'closed': counts.closed | int, 'claimed': (counts.in_review - counts.mine) | int}) }}
 {% endmacro %}
 
 {# Under retention it erases in the same transaction, but for entries on hold. #}
 {% macro drop_entries(gate, entries, operator, note, whole_key=false) %}
-  {% set rows = '(select e.entry_id, case when ' ~ qgate.on_hold(gate) ~ ' then 1 else 0 end as on_hold from ' ~ entries ~ ' e)' %}
+  {% set rows = '(select e.entry_id, case when ' ~ qgate.on_hold(gate) ~ ' then 1 else 0 end as on_hold from ' ~ entries
+    ~ ' e)' %}
   {% set decision = qgate.decide(gate, rows, 'dropped_key' if whole_key else 'dropped', 'dropped', operator, note) %}
   {% set result = {'changed': decision['count'], 'closed': decision.closed, 'claimed': decision.claimed} %}
   {% if whole_key and result.changed %}

@@ -40,7 +40,8 @@
     {% do known.extend(versions) %}
   {% endfor %}
   {% if gate.meta and reason not in known %}
-    {% do exceptions.raise_compiler_error(gate.name ~ ' has no reason ' ~ reason ~ '. It has: ' ~ known | unique | sort | join(', ')) %}
+    {% do exceptions.raise_compiler_error(
+      gate.name ~ ' has no reason ' ~ reason ~ '. It has: ' ~ known | unique | sort | join(', ')) %}
   {% endif %}
 {% endmacro %}
 
@@ -49,7 +50,8 @@
   {% set labels = gate.key + gate.keep %}
   {% if name | lower not in labels | map('lower') %}
     {% do exceptions.raise_compiler_error(
-      gate.name ~ ': ' ~ name ~ ' is not a key or `keep` column' ~ (', as ' ~ labels | join(', ') ~ (' is' if labels | length == 1 else ' are') if labels else '')
+      gate.name ~ ': ' ~ name ~ ' is not a key or `keep` column'
+      ~ (', as ' ~ labels | join(', ') ~ (' is' if labels | length == 1 else ' are') if labels else '')
       ~ '. To find entries by it, list it under `keep` in expectations.yml and run the gate.') %}
   {% endif %}
   {% for column in (gate.meta.described if gate.meta else none) or [] if column.name | lower == name | lower %}

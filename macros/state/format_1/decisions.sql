@@ -42,7 +42,8 @@
 {% macro _carried_corrections(gate, old, patches) %}
   {% set sql, cells, changed = qgate.dialect(), [], [] %}
   {% set failed = "e.reasons || ',' || coalesce(o.qgate_waived, '')" %}
-  {# An entry that a rival joined later did not gain the reason, but its correction overruled that rival all the same. #}
+  {# An entry that a rival joined later did not gain the reason, but its correction overruled that rival all the
+     same. #}
   {% set is_choice = qgate.has_reason('e.reasons', 'duplicate_key') ~ ' or rival.row_key is not null' %}
   {% for column in old.columns %}
     {% set came = 'r.' ~ column.quoted %}
