@@ -4,6 +4,7 @@ support/format_1.py has the history behind each gate.
 """
 
 import itertools
+import json
 import multiprocessing
 import os
 import re
@@ -236,6 +237,29 @@ def test_the_new_tables_may_get_the_names_of_the_old(consumer):
     copying = [("create table .*old_events", True), ("drop .*qgate_events", False)]
     failures = [*copying, *AROUND_THE_COMMIT, ("drop .*old_events", True)]
     check_failures(consumer, failures, state_schema=consumer.engine.schema)
+
+
+@pytest.mark.engines("trino")
+def test_a_rebuild_of_the_release_that_was_killed_before_its_swap_is_finished_first(consumer):
+    load(consumer, ["stock"])
+    sql, stock = consumer.engine.plain_sql, f"iceberg.{consumer.engine.schema}.stock"
+    ((snapshot,),) = sql('select snapshot_id from "stock__qgate_meta$refs"')
+    sql("update stock__qgate_meta set clock = 9")
+    rebuilt = f"{stock}__qgate_work_{'0' * 16}_rebuilt_1"
+    sql(f"create table {rebuilt} as select * from stock where id <> 'G'")
+    swap = [{"sql": f"create or replace table {stock} as select * from {rebuilt}"}]
+    plan = {"writes": swap, "before": {f"{stock}__qgate_meta": str(snapshot)}, "swap": {stock: None}}
+    sql(f"create table stock__qgate_plan as select '{json.dumps(plan)}' as plan")
+    sql("create table stock__qgate_lease (held boolean) comment 'writer 0 of the release'")
+
+    assert "qgate unlock stock" in consumer.qgate("status", status=4)
+    consumer.qgate("unlock", "stock")
+    _migrate(consumer)
+    assert (pairs(consumer, "stock"), consumer.rows("stock__qgate_meta", "clock")) == (
+        ["A 1", "B 2", "E 5"],
+        [(9,)],
+    )
+    assert not tables_beside_the_facts(consumer)
 
 
 def check_failures(consumer, failures, **settings):
