@@ -52,7 +52,8 @@ def gate(**settings: Any) -> dict[str, Any]:
             for c, values in ENUMS.items()
         ),
     ]
-    whole = {"key": ["line_id"], "columns": TYPES, "rules": rules, **settings}
+    # The source only grows, as the contenders assume too.
+    whole = {"key": ["line_id"], "when_gone": "keep", "recheck": 0, "columns": TYPES, "rules": rules} | settings
     return {name: value for name, value in whole.items() if value is not None}
 
 

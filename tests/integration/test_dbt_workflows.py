@@ -24,7 +24,9 @@ def describe(consumer, **properties):
 
 
 def outcomes(consumer, *args):
-    return {result.node.name: str(result.status) for result in consumer.project.dbt(*args, "--write-json").results}
+    return {
+        result.node.name: str(result.status) for result in consumer.project.dbt(*args, "--write-json").results
+    }
 
 
 @pytest.fixture

@@ -54,7 +54,9 @@ class Gate:
 
         had = {name: key.code for name, key in self.keys.items()}
         deletes = self.shape.when_gone == "delete"
-        feeds_all = refresh or reread or not self.shape.batch or (deletes and (changed or stopped & present.keys()))
+        feeds_all = (
+            refresh or reread or not self.shape.batch or (deletes and (changed or stopped & present.keys()))
+        )
         rows = self._by_key(batches if feeds_all else {b: batches[b] for b in changed & batches.keys()})
         if refresh or (deletes and feeds_all):
             still_selected = self._by_key(selected | (accepted or {}) if not deletes else selected)
