@@ -6,6 +6,8 @@
     dynamic_types=true,
     shallow_parser=true,
     one_schema=true,
+    slow_windows=true,
+    nested_loops=true,
     max_precision=15,
     types=dict(standard.types, text='text', integer='integer', decimal='real', float='real'),
     raw_type='blob',

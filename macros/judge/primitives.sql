@@ -6,6 +6,8 @@
      shallow_parser   few subqueries and expressions can be nested
      one_schema       a view cannot read another schema, so the state stays beside the facts
      slow_work_tables  making and dropping one takes seconds
+     slow_windows     a window function costs many times what reading the row does
+     nested_loops     a subquery that is thought small may be read again for each row that is joined to it
      evaluate_once    ends a subquery whose expressions must not be copied into each use
      slow_subqueries  such a subquery's values are copied at each use, so a wide one is better stored, or left open
      exact            text that compares by code point, whatever its collation
@@ -32,6 +34,8 @@
     'shallow_parser': false,
     'one_schema': false,
     'slow_work_tables': false,
+    'slow_windows': false,
+    'nested_loops': false,
     'max_precision': 38,
     'types': {'text': 'varchar', 'integer': 'bigint', 'decimal': 'decimal({0},{1})', 'float': 'double precision',
               'boolean': 'boolean', 'date': 'date', 'timestamp': 'timestamp'},

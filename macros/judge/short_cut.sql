@@ -37,7 +37,7 @@
   {% set test = {'rows': screened.rows ~ ' i' ~ contested.join,
     'is_troubled': '(' ~ contested.has_key ~ qgate._or_has_past(gate, key) ~ ')',
     'passes': 'false' if feed.careful else screened.passes} %}
-  {% if gate.facts and not feed.rebuilds %}
+  {% if gate.facts and not feed.rebuilds and qgate._may_meet_facts(gate, rows, size) %}
     {{ return(qgate._beside_facts(gate, feed, sorted, test, size)) }}
   {% endif %}
   {% set doubtful = 'select i.* from ' ~ test.rows ~ ' where ' ~ test.is_troubled ~ ' or not (' ~ test.passes ~ ')' %}
@@ -158,6 +158,12 @@
 {% endmacro %}
 
 
+{# A large batch of new keys is worth a look, which spares copying it. #}
+{% macro _may_meet_facts(gate, rows, size) %}
+  {{ return(not gate.key or size < 50000 or qgate.any_rows(rows ~ ' i where exists (select 1 from ' ~ gate.facts
+    ~ ' f where ' ~ qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i')) ~ ')')) }}
+{% endmacro %}
+
 {# Copies the rows that are not unchanged. `qgate_write` says whether each is inserted, updated or judged. #}
 {% macro _beside_facts(gate, feed, sorted, test, size) %}
   {% if gate.key %}
@@ -168,7 +174,7 @@
       'join': qgate.findable_facts(near) ~ ' f on ' ~ matches, 'is_found': qgate.has_fact(gate),
       'is_same': qgate.equals_fact(gate, compared, 'i') ~ qgate.and_is_not_deleted(gate),
       'is_older': qgate._fact_is_older(gate)} %}
-    {% do sorted.update(facts=near.facts) if not (feed.patchable or feed.stored) %}
+    {% do sorted.update(facts=near.facts) if not (feed.patchable or feed.stored or gate.has.patches) %}
   {% else %}
     {% set fact = {'join': gate.state.postings ~ ' f on f.fingerprint = i.qgate_key and f.occurrence = 1',
                    'is_found': 'f.seq is not null', 'is_same': 'f.seq is not null', 'is_older': 'false'} %}

@@ -26,7 +26,7 @@
   {% set of_these_keys = 'row_key in (select row_key from ' ~ rows ~ ' r where broken = 0)' %}
   {% set parts = ['select * from judged'] + qgate._stored_facts(gate, feed, of_these_keys) %}
   {% if gate.key and gate.has.entries %}
-    {% do parts.append(qgate._stored_entries(gate, feed, of_these_keys)) %}
+    {% do parts.append(qgate._stored_entries(gate, feed, rows, of_these_keys)) %}
   {% endif %}
   judged as ({{ qgate._judged_versions(gate, feed, rows, repeats) }}),
   known as ({{ parts | join('\nunion all\n') }}),
@@ -37,7 +37,7 @@
 {# A broken key matches no other, and so its row stands alone. #}
 {% macro _judged_versions(gate, feed, rows, repeats) %}
   {% set fact = qgate._beside_fact(gate, feed) %}
-  {% set entry = qgate._beside_entry(gate, rows) %}
+  {% set entry = qgate._beside_entry(gate) %}
   {% set verdict = qgate.with_repeats(gate, repeats) %}
   {% set identity = "case when r.broken = 1 then '!' || r.fingerprint else '=' || r.row_key end" if gate.key
     else "r.content || ':' || " ~ qgate.as_text('r.occurrence') %}
@@ -89,22 +89,28 @@
 {% endmacro %}
 
 
-{# A row may have had several entries. One that still stands goes before those that a run has closed. #}
-{% macro _beside_entry(gate, rows) %}
-  {% if not gate.has.entries %}
+{# The entries that the rows have had, or none. One that still stands goes before those that a run has closed. #}
+{% macro entries_of_rows(gate, rows) %}
+  {% set of_row = 'partition by fingerprint, occurrence order by is_open desc,'
+    ~ " case state when 'dropped' then 0 when 'returned' then 1 when 'restored' then 2 else 3 end, created_at desc"
+    ~ ' rows between unbounded preceding and unbounded following' %}
+  {% set sql %}
+    select entry_id, fingerprint, occurrence, state, since, is_open, would_pass, overtaken, reasons, rules_version,
+      count(erased_at) over ({{ of_row }}) as erasures, max(overruled) over ({{ of_row }}) as has_lost,
+      row_number() over ({{ of_row }}) as precedence
+    from {{ gate.state.entries }} e where fingerprint in (select fingerprint from {{ rows }} r)
+  {% endset %}
+  {{ return(qgate.joinable(gate, 'entries', sql, 'fingerprint') if gate.has.entries else none) }}
+{% endmacro %}
+
+{% macro _beside_entry(gate) %}
+  {% if not gate.entries_of_rows %}
     {% set nothing = qgate.literal(none) %}
     {{ return(
       {'joins': '', 'columns': {'entry_id': nothing, 'entry_state': nothing, 'since': 'cast(null as bigint)'}}) }}
   {% endif %}
-  {% set of_row = 'partition by fingerprint, occurrence' %}
   {% set joins %}
-    left join (
-      select e.*, count(erased_at) over ({{ of_row }}) as erasures, max(overruled) over ({{ of_row }}) as has_lost,
-        row_number() over ({{ of_row }} order by is_open desc,
-          case state when 'dropped' then 0 when 'returned' then 1 when 'restored' then 2 else 3 end,
-          created_at desc) as precedence
-      from {{ gate.state.entries }} e where fingerprint in (select fingerprint from {{ rows }} r)
-    ) e on e.fingerprint = r.fingerprint and e.occurrence = r.line
+    left join {{ gate.entries_of_rows }} e on e.fingerprint = r.fingerprint and e.occurrence = r.line
       and case when r.own_entry is null then e.precedence = 1 else e.entry_id = r.own_entry end
   {% endset %}
   {# An entry about a row does not take its fact away: a tie, for one, leaves the fact where it is. #}
@@ -173,8 +179,8 @@
 
 
 {# Entries keep their rank until a newer version overtakes them. A person's choice, and a source that is the truth,
-   go before all of them. #}
-{% macro _stored_entries(gate, feed, of_these_keys) %}
+   go before all of them. An entry whose own row is judged is there already. #}
+{% macro _stored_entries(gate, feed, rows, of_these_keys) %}
   {% set stands = 'broken = 0 and (overtaken = 0 or bars_key = 1)'
     ~ " and state not in ('superseded', 'released', 'withdrawn')" %}
   {{ qgate._select_versions({
@@ -183,6 +189,9 @@
     'since': 'since', 'is_held': 'is_open = 1',
     'gives_way': 'true' if feed.vet else qgate.is_not_stopped(feed) if qgate.is_the_truth(gate, feed) else 'false'},
     gate.state.entries ~ ' e where ' ~ of_these_keys ~ ' and ' ~ qgate.unplanned(stands)) }}
+  {% if feed.patchable or feed.vet %}
+    and not {{ qgate.is_among('e.entry_id', 'select own_entry from ' ~ rows ~ ' r') }}
+  {% endif %}
 {% endmacro %}
 
 

@@ -86,6 +86,11 @@
   {{ return('(' ~ sql ~ ')' if qgate.dialect().slow_work_tables else qgate.work(gate, name, sql, index)) }}
 {% endmacro %}
 
+{# A query that will be joined by `index`. An engine that may read it again for each row gets a work table. #}
+{% macro joinable(gate, name, sql, index) %}
+  {{ return(qgate.work(gate, name, sql, index) if qgate.dialect().nested_loops else '(' ~ sql ~ ')') }}
+{% endmacro %}
+
 {# A work table, or none if it has no rows: then no later query needs to join it. #}
 {% macro work_unless_empty(gate, name, sql, index) %}
   {% set table = qgate.work(gate, name, sql, index) %}

@@ -127,7 +127,7 @@ def test_an_order_of_an_unusual_type(consumer, kind, form):
     for day, rows in enumerate((["A 1 2", "B 99 2"], ["A 2 3", "B 1 1", "C 99 1", "C 1 2"], ["A 3 1"])):
         deliver(consumer, str(day), *(row[:-1] + form.format(int(row[-1])) for row in rows))
         consumer.run()
-    assert (facts(consumer), entries(consumer)) == (["A 2", "C 1"], ["B 99 qty_range"])
+    assert (facts(consumer), entries(consumer)) == (["A 2", "B 1", "C 1"], ["B 99 qty_range"])
 
 
 def two_days_of_versions(consumer):
