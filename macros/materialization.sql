@@ -15,7 +15,7 @@
   {% if partial %}
     {% set outcome = qgate.outline_fact_table(started, sql, existing) %}
   {% else %}
-    {% set settings = qgate.tune() %}
+    {% set settings = qgate.tune(started) %}
     {% set outcome = qgate.run(started, sql, should_full_refresh()) %}
     {% do qgate.drop_work(started) %}{# Before a hook can commit them. #}
     {% set reports_later = qgate.refresh_reports(outcome.gate) %}

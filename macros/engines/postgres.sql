@@ -187,11 +187,11 @@
     'commit; begin isolation level ' ~ ('read committed' if shared else 'repeatable read')
     ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode',
     auto_begin=true) %}
-  {% do qgate.tune() if not gate.has_hooks %}
+  {% do qgate.tune(gate) if not gate.has_hooks %}
 {% endmacro %}
 
 {# A hash table that workers share could outgrow a container's 64 MB of shared memory. #}
-{% macro postgres__qgate_tune() %}
+{% macro postgres__qgate_tune(gate) %}
   {% set sql %}
     select name, own, set_config(name, case when case
         when name like '%work_mem' then pg_size_bytes(own) > pg_size_bytes(wanted)

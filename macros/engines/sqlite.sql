@@ -167,6 +167,10 @@
 {% macro sqlite__qgate_lock(gate, shared) %}
   {% do adapter.execute('commit', auto_begin=true) %}
   {% do adapter.execute('begin immediate') %}
+  {% do qgate.tune(gate) if not gate.has_hooks %}
+{% endmacro %}
+
+{% macro sqlite__qgate_tune(gate) %}
   {# Reads are mapped and 64 MB of writes are held back, but the cache stays small: only a sort that outgrows it gets a
      second thread. #}
   {% set schema = qgate.quote(gate.relation.schema) %}
@@ -174,6 +178,7 @@
     'temp.secure_delete = off', 'threads = 2') %}
     {% do adapter.execute('pragma ' ~ setting) %}
   {% endfor %}
+  {{ return([]) }}
 {% endmacro %}
 
 {% macro sqlite__qgate_describe(sql) %}

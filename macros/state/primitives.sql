@@ -43,8 +43,8 @@
 
 {# Sets the engine up for large statements, until the transaction ends. Returns what `untune` needs to take that back.
    `lock` does it, unless the gate `has_hooks`, which must see the user's own settings. #}
-{% macro tune() %}{{ return(adapter.dispatch('qgate_tune', 'qgate')()) }}{% endmacro %}
-{% macro default__qgate_tune() %}{{ return([]) }}{% endmacro %}
+{% macro tune(gate) %}{{ return(adapter.dispatch('qgate_tune', 'qgate')(gate)) }}{% endmacro %}
+{% macro default__qgate_tune(gate) %}{{ return([]) }}{% endmacro %}
 
 {% macro untune(settings) %}{% do adapter.dispatch('qgate_untune', 'qgate')(settings) if settings %}{% endmacro %}
 {% macro default__qgate_untune(settings) %}{% endmacro %}

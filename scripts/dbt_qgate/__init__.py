@@ -1,6 +1,6 @@
 """qgate: a quality gate for dbt. The typed functions behind the commands are in `dbt_qgate.api`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:
