@@ -79,7 +79,8 @@
 
   {# A fact that came by one of these patches goes, and the one that it replaced comes back as it was. #}
   {% set postings = qgate.work(gate, 'postings',
-    'select m.*, 1 as occurrence from ' ~ gate.state.marks ~ ' m where patch_id' ~ listed.format('')) %}
+    'select m.*, 1 as occurrence from ' ~ gate.state.marks ~ ' m where patch_id' ~ listed.format(''),
+    index='row_key') %}
   {% set replaced = qgate.raw_rows(qgate.qualified(gate.columns, 's'), {
     'origin': "'fact'", 'seq': 's.qgate_seq', 'kept_ord': 's.qgate_ord', 'patch_id': 's.qgate_patch_id',
     'waivers': qgate.literal(gate.checks | map(attribute='name') | join(','))},

@@ -5,6 +5,7 @@
   {% set quoted = "coalesce(json_format(cast(a[i{}] as json)), 'null')" %}
   {% do return(dict(standard,
     slow_work_tables=true,
+    as_rowid='cast({0} as uuid)',
     types=dict(standard.types, float='double', timestamp='timestamp(6)'),
     float_text=qgate._trino_float_text(),
     scientific=qgate._trino_scientific(),

@@ -15,6 +15,7 @@
      found_in         whether column {1} of table {2} has {0}; NULL stands for false
      is_among         whether the query {1} has {0}, as a whole condition of a WHERE; never NULL
      as_key           a key's text, made to compare as it will once it is stored
+     as_rowid         a work table's `rowid`, back from its text
      bucket           a value that equal texts share, and that is quicker to group by
      before_grouping  ends a subquery of one column, whose values are nearly all different
      in_order_of      ends a query whose rows are added to an index of {0}, which takes them faster in order
@@ -56,6 +57,7 @@
     'found_in': '{0} in (select {1} from {2})',
     'is_among': 'coalesce({0} in ({1}), false)',
     'as_key': '{0}',
+    'as_rowid': 'cast({0} as bigint)',
     'bucket': '{0}',
     'before_grouping': '',
     'in_order_of': '',

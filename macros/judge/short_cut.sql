@@ -218,6 +218,7 @@
   {% if sorted.differing %}
     {{ return(sorted.differing ~ ' i where qgate_write ' ~ ("= 'insert'" if are_new else "in ('update', 'rewrite')")) }}
   {% endif %}
-  {% set judged = 'select ' ~ ('row_key' if gate.key else 'fingerprint as row_key') ~ ' from ' ~ plan.rows ~ ' r' %}
+  {% set judged = 'select ' ~ ('row_key' if gate.key or plan.unpatched else 'fingerprint as row_key') ~ ' from '
+    ~ (plan.unpatched or plan.rows) ~ ' r' %}
   {{ return(sorted.rows ~ ' i where ' ~ sorted.key ~ ' is not null and not ' ~ qgate.is_among(sorted.key, judged)) }}
 {% endmacro %}

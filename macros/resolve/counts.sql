@@ -6,7 +6,7 @@
 {# What a plan will write, as conditions on its fates. The writes take their rows by these, and check their counts. #}
 {% macro planned(gate, feed) %}
   {% set is_source = "f.origin = 'source'" %}
-  {% set speaks = "f.wins and f.id is not null and (f.posts or f.origin <> 'fact')" %}
+  {% set speaks = "f.wins and (f.posts or f.origin <> 'fact')" %}
   {{ return({
     'inserts': 'f.posts and not f.has_fact',
     'updates': 'f.posts and f.has_fact',
@@ -19,7 +19,8 @@
     'reuses': is_source ~ ' and f.patch_id is not null and f.qualifies and (f.posts'
       ~ (' or f.seq > ' ~ gate.last_seq if gate.batch_column else '') ~ ')' if not feed.rebuilds else 'false',
     'winners': speaks,
-    'first_postings': "f.wins and f.origin <> 'fact' and coalesce(f.fact_patch_id, '') <> f.patch_id",
+    'first_postings': "f.wins and f.origin not in ('fact', 'stored fact')"
+      ~ " and coalesce(f.fact_patch_id, '') <> f.patch_id",
     'marks': speaks ~ ' and (' ~ qgate.needs_mark(gate) ~ ')',
     'arrivals': is_source ~ (" and f.is_the_fact and f.patch_id is null" if gate.key
       else " and (f.patch_id is not null or f.fate not in ('loaded', 'quarantined'))")}) }}

@@ -154,5 +154,5 @@
     case when new_state is not null
       then 'q' || substr({{ qgate.sha256(new_id ~ ' || ' ~ qgate.as_text('id')) }}, 1, 16) end as new_id
   from fated
-  where id is not null or entry_id is not null
+  where id is not null or entry_id is not null {{ 'or wins and gives_way' if qgate.is_the_truth(gate, feed) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
   its key's earlier fact in place, with that fact's value. So failures are added until a round finds no more.
 #}
 {% macro settle_unique(gate, feed, rows, fates) %}
-  {% set owners = qgate.work(gate, 'owners', qgate._owners(gate, feed, rows)) %}
+  {% set owners = qgate.work(gate, 'owners', qgate._owners(gate, feed, rows), index='claim') %}
   {% set found = namespace(fates=fates, repeats=none, count=0) %}
   {# A long chain of keys that each take the next one's value ends in one round, in which none gives its value up. #}
   {% for is_last in [false] * 7 + [true] %}
@@ -44,8 +44,8 @@
     {% endset %}
     {% do parts.append(sql) %}
   {% else %}
-    {% do parts.append('select 0 as rule_number, {0} as claim, {0} as row_key where 1 '
-      '= 0'.format(qgate.literal(none))) %}
+    {% do parts.append(
+      'select 0 as rule_number, {0} as claim, {0} as row_key where 1 = 0'.format(qgate.literal(none))) %}
   {% endfor %}
   with owners as ({{ parts | join(' union all ') }})
   select o.*, {{ staying or 'true' }} as is_staying from owners o
@@ -60,7 +60,7 @@
 {% macro _repeating_rows(gate, rule, number, rows, fates, owners, is_last) %}
   {% set claim, waived = 'r.claim_' ~ number, qgate.has_reason('r.waivers', rule.name) %}
   {% set holds = 'f.qualifies' if is_last else 'f.wins' %}
-  {% set owned = '(select * from ' ~ owners ~ ' o where rule_number = ' ~ number ~ ')' %}
+  {% set is_open = "f.fate in ('quarantined', 'seen_again')" %}
   {% set changed = 'select row_key from ' ~ fates ~ ' f where ' ~ ('id is not null and wins or removes_fact' if gate.key
     else 'removes_fact') %}
   select w.id, {{ number }} as rule_number
@@ -74,13 +74,14 @@
           else min(f.seq) - 1000000000 end as turn,
         count(case when {{ holds }} then 1 end) > 0 as holds
       from {{ fates }} f join {{ rows }} r on r.id = f.id
-      left join (select distinct claim, row_key from {{ owned }} o) o on o.claim = {{ claim }} and o.row_key = f.row_key
-      where {{ claim }} is not null and not f.deletes
+      left join {{ owners }} o on o.rule_number = {{ number }} and o.claim = {{ claim }} and o.row_key = f.row_key
+      where {{ claim }} is not null and not f.deletes and (f.qualifies or {{ is_open }})
       group by 1, 2
-      having count(case when {{ holds }} or f.fate in ('quarantined', 'seen_again') then 1 end) > 0
+      having count(case when {{ holds }} or {{ is_open }} then 1 end) > 0
       union all
-      select claim, null, -1, true from {{ owned }} o
-      where is_staying {{ 'and not ' ~ qgate.is_among('row_key', changed) if not is_last }}
+      select claim, null, -1, true from {{ owners }} o
+      where rule_number = {{ number }} and is_staying
+        {{ 'and not ' ~ qgate.is_among('row_key', changed) if not is_last }}
     ) wanted
   ) k
   join (

@@ -143,18 +143,18 @@
 
 {# The stored fact is a version at its own rank, and at each later one at which it came again. So is a deletion. #}
 {% macro _stored_facts(gate, feed, of_these_keys) %}
-  {% if feed.rebuilds %}
+  {% if feed.rebuilds and not qgate.keeps_deletions(gate) %}
     {{ return([]) }}
   {% endif %}
   {% set displaced = 'false' if not feed.displaced else 'displaced.row_key is not null' %}
   {% set outlasting = qgate.outlasting_patches(gate, feed) %}
-  {% set not_the_truth = 'false' if gate.when_gone != 'delete' or not gate.key
+  {% set not_the_truth = 'false' if not (gate.key and qgate.is_the_truth(gate, feed))
     else qgate.is_not_stopped(feed)
       ~ (' and not coalesce(patch_id in ' ~ outlasting ~ ', false)' if outlasting else '') %}
   {% set fact = {
     'origin': "'stored fact'", 'identity': 'identity', 'row_key': 'kept.row_key', 'ord': 'ord', 'seq': 'seq',
-    'deletes': 'deletes', 'in_facts': 'not deletes', 'gives_way': '(' ~ displaced ~ ' or ' ~ not_the_truth ~ ')',
-    'may_be_fact': 'true' if feed.vet else 'not ' ~ displaced} %}
+    'patch_id': 'patch_id', 'deletes': 'deletes', 'in_facts': 'not deletes',
+    'gives_way': '(' ~ displaced ~ ' or ' ~ not_the_truth ~ ')', 'may_be_fact': 'true' if feed.vet else 'not ' ~ displaced} %}
   {% set kept = "select {} as identity, row_key, 1, {}, seq, patch_id, {} from {} m where {}" %}
   {% set identity, ord = qgate.as_text("'=' || row_key"), qgate.stored_ord(gate, 'ord') %}
   {% set ranks = ['select distinct identity, row_key, occurrence, fact_ord as ord, fact_seq as seq,'
@@ -162,7 +162,7 @@
   {% if gate.key and gate.has.marks %}
     {% do ranks.append(kept.format(identity, ord, 'true', gate.state.marks, of_these_keys ~ ' and is_deleted = 1')) %}
   {% endif %}
-  {% if gate.key and gate.facts and qgate.has_late_rows(gate, feed) %}
+  {% if gate.key and gate.facts and not feed.rebuilds and qgate.has_late_rows(gate, feed) %}
     {% set arrivals = '(select a.*, ' ~ qgate.literal(none) ~ ' as patch_id from ' ~ gate.state.arrivals ~ ' a)' %}
     {% do ranks.append(kept.format(identity, ord, 'false', arrivals, of_these_keys)) %}
   {% endif %}
@@ -171,6 +171,9 @@
       ~ ' on displaced.row_key = kept.row_key and displaced.occurrence = kept.occurrence') %}
   {{ return([qgate._select_versions(fact, stored)] if gate.facts or gate.has.marks else []) }}
 {% endmacro %}
+
+{# A feed may be purged, so its deletions outlast a rebuild. #}
+{% macro keeps_deletions(gate) %}{{ return(gate.deleted_when and gate.when_gone != 'delete') }}{% endmacro %}
 
 {# A batch that is not the latest may rank below a fact that only came again since. #}
 {% macro has_late_rows(gate, feed) %}

@@ -81,11 +81,9 @@
 {# An entry keeps its row as it came, before any patch. #}
 {% macro _add_entries(gate, plan, clock) %}
   {% set is_open, batch = "f.new_state = 'held'", gate.batch_column %}
-  {% set rows = qgate.fated_rows(plan)
-    ~ (
-      '' if not (plan.unpatched and gate.has.patches)
-      else ' left join ' ~ plan.unpatched ~ ' u on ' ~ qgate.as_text('u.rowid') ~ ' = r.came_id')
-    ~ ' where f.new_id is not null' %}
+  {% set as_it_came = ' left join ' ~ plan.unpatched ~ ' u on u.rowid = ' ~ qgate.dialect().as_rowid.format('r.came_id')
+    if plan.unpatched and gate.has.patches else '' %}
+  {% set rows = qgate.fated_rows(plan) ~ as_it_came ~ ' where f.new_id is not null' %}
   {% set raw = {'qgate_entry_id': 'f.new_id'} %}
   {% for column in gate.columns %}
     {% do raw.update({column.quoted: ('case when r.came_id is null then r.r{0} else u.r{0} end'

@@ -16,12 +16,14 @@
   {% set changed = [totals.winners and 'select row_key from ' ~ plan.fates ~ ' f where ' ~ planned.winners, leaving] %}
   {% set writes = [] %}
   {% if plan.feed.rebuilds %}
-    {% do writes.extend([qgate.delete(state.marks), qgate.delete(state.arrivals)]) %}
-  {% elif gate.has.marks and changed | select | list %}
+    {% do writes.append(qgate.delete(state.marks, 'is_deleted = 0' if qgate.keeps_deletions(gate) else none)) %}
+    {% do writes.append(qgate.delete(state.arrivals)) %}
+  {% endif %}
+  {% if gate.has.marks and changed | select | list %}
     {% do writes.append(qgate.delete(state.marks, 'row_key in (' ~ changed | select | join(' union all ') ~ ')')) %}
   {% endif %}
   {% if totals.marks %}
-    {# A fact that a rebuild keeps for want of any other row ranks below them all from now on. #}
+    {# A fact that stays only for want of any other row ranks below them all from now on. #}
     {% do writes.append(qgate.insert_from(state.marks, {
       'row_key': 'row_key', 'ord': 'case when not gives_way then ' ~ qgate.ord_text(gate, 'f.ord') ~ ' end',
       'seq': 'case when gives_way then 0 else seq end', 'patch_id': 'patch_id',
@@ -43,7 +45,7 @@
 {# When a winner `f` needs a mark. Without `batch` a fact shows no batch number, which a parked row must be
    ranked by. #}
 {% macro needs_mark(gate) %}
-  {% set conditions = ['f.patch_id is not null', 'f.deletes', "f.origin = 'fact'"] %}
+  {% set conditions = ['f.patch_id is not null', 'f.deletes', "f.origin in ('fact', 'stored fact')"] %}
   {% do conditions.append('f.inherits and f.ord is not null') if gate.order_column %}
   {% do conditions.append('not f.posts') if qgate.order_is_ignored(gate) %}
   {% do conditions.append('true') if gate.has.parked and not gate.batch_column %}

@@ -3,8 +3,9 @@
 import contextlib
 
 import pytest
-from support.orders import UNIQUE_QTY, deliver, orders
+from support.orders import QTY_RANGE, UNIQUE_QTY, deliver, orders
 from support.sabotage import statements
+from support.sheets import exported, reinsert
 
 PERSON = ["--operator", "reviewer", "--note", "looked at it"]
 RETENTION = {"redact_after_days": 14, "delete_after_days": 90}
@@ -23,7 +24,7 @@ def steps_of(action, *args, **kwargs):
 def test_many_rows_with_one_key_cost_in_proportion(consumer, key):
     orders(consumer, order_by="version", stop={"max_ratio": 1}, retention=RETENTION)
     file, costs = consumer.folder / "open.csv", []
-    for size in (500, 2000):
+    for size in (250, 1000):
         cost = {}
         for day in ("first", "second"):
             rows = [f"{key}{size} {size * len(day) + number} 1" for number in range(size)]
@@ -36,6 +37,55 @@ def test_many_rows_with_one_key_cost_in_proportion(consumer, key):
         file.unlink()
         costs.append(cost)
     assert {name: cost / costs[0][name] for name, cost in costs[1].items() if cost > 6 * costs[0][name]} == {}
+
+
+GATES = {
+    "kept": {"order_by": "version", "when_gone": "keep"},
+    "deleted": {"when_gone": "delete"},
+    "ledger": {"key": None, "when_gone": "delete"},
+}
+
+
+def life_of_many_keys(consumer, settings, size):
+    """Yields each step's name and what takes it, on a gate that starts anew."""
+
+    def gate(limit):
+        unique = {"name": "once", "columns": ["id", "version"], "type": "unique"}
+        rules = [{**QTY_RANGE, "max": limit}, unique]
+        orders(consumer, create=False, rules=rules, stop={"max_ratio": 1, "max_deleted": 1}, **settings)
+
+    def rows(qty, version):
+        return [f"A{number} {qty} {version}" for number in range(size)]
+
+    gate(50)
+    deliver(consumer, "d1", *rows(45, 1))
+    deliver(consumer, "d2", *rows(99, 2))
+    yield "first run", consumer.run
+    lines = [line | {"qty": "44"} for line in exported(consumer)]
+    yield "reinsert", lambda: reinsert(consumer, lines)
+    yield "amend", lambda: reinsert(consumer, [line | {"qty": "43"} for line in lines], "--amend")
+    deliver(consumer, "d3", *rows(99, 3))
+    yield "reuse", consumer.run
+    yield "refresh", lambda: consumer.run("--full-refresh")
+    gate(40)
+    yield "evict", lambda: consumer.qgate("evict", "fct", *PERSON)
+    yield "undo", lambda: consumer.qgate("undo", "fct", "--all", *PERSON)
+    consumer.sql("delete from orders where day <> 'd1'")
+    yield "gone", consumer.run
+    for (table,) in consumer.sql("select name from sqlite_master where type = 'table' and name like 'fct%'"):
+        consumer.sql(f"drop table {table}")
+    consumer.sql("delete from orders")
+
+
+@pytest.mark.engines("sqlite")
+@pytest.mark.parametrize("kind", GATES)
+def test_many_keys_cost_in_proportion(consumer, kind):
+    orders(consumer)
+    few, many = (
+        {name: steps_of(step) for name, step in life_of_many_keys(consumer, GATES[kind], size)}
+        for size in (100, 500)
+    )
+    assert {name: cost / few[name] for name, cost in many.items() if cost > 6 * few[name]} == {}
 
 
 @pytest.mark.engines("sqlite")

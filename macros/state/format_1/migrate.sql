@@ -29,7 +29,7 @@
 {% endmacro %}
 {% macro postgres__qgate_lock_format_1(old) %}
   {% do adapter.execute('lock table ' ~ old.state.meta ~ ' in access exclusive mode', auto_begin=true) %}
-  {% do qgate.tune(gate) %}
+  {% do qgate.tune(old) %}
 {% endmacro %}
 
 

@@ -26,6 +26,7 @@ def correct(key, row, cells, waives, rules, codes):
     changed = {name: value for name, value in cells.items() if value != getattr(row, name)}
     read = {name for reason in entry.reasons for name in READS[reason]}
     read -= {"version"} if shape.ignores_version else set()
+    read -= set() if rules.has_note else {"note"}
     fits = {name: getattr(old.sent, name) for name in read | changed.keys()}
     if old.patch:
         fits, changed = old.patch.fits | fits, old.patch.cells | changed

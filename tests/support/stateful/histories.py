@@ -223,7 +223,7 @@ class Author:
         name, (key, _, entry) = self._one(self.pair.entries("restored", "dropped", "returned").items())
         # The model cannot follow an entry that another patch changes once its own is gone.
         others = [patch for patch in self.model.keys[key].patches if patch is not entry.decision]
-        if not any(patch.fits.items() <= entry.version.sent._asdict().items() for patch in others):
+        if not any(patch.applies_to(entry.version.sent) for patch in others):
             yield "undo", name
 
     def retain(self):

@@ -20,6 +20,9 @@ class Patch:
     rivals: tuple
     """The rows that it was chosen over."""
 
+    def applies_to(self, sent):
+        return self.fits.items() <= sent._asdict().items()
+
     @property
     def is_choice(self):
         return "op" in self.fits
@@ -92,7 +95,7 @@ def arrive(key, rows, shape):
     """Patch and rank a key's rows, which come as (batch number, row)."""
     arrivals = []
     for batch, sent in rows:
-        patch = next((p for p in reversed(key.patches) if p.fits.items() <= sent._asdict().items()), None)
+        patch = next((p for p in reversed(key.patches) if p.applies_to(sent)), None)
         row = sent._replace(**patch.cells) if patch else sent
         order = row.order if shape.order_by else 0
         arrivals.append(Version(sent, shape.content(row), (order, batch), patch))
@@ -111,17 +114,22 @@ def resolve(key, arrivals, rules, outbid=frozenset()):
     def ties(version):
         return any(other.rank == version.rank and other.row != version.row for other in arrivals)
 
+    def is_chosen(version):
+        """Of two choices among rows that tie, the later stands."""
+        choices = [v.patch for v in arrivals if v.rank == version.rank and v.is_chosen]
+        return version.is_chosen and version.patch is max(choices, key=key.patches.index, default=None)
+
     def reasons(version):
         is_fact = key.fact and key.fact.row == version.row
         repeats = {"code_unique"} if version.code in outbid else set()
         failed = set() if is_fact else (rules.failed_by(version.row) | repeats) - version.waives
-        return frozenset(failed | ({"duplicate_key"} if ties(version) and not version.is_chosen else set()))
+        return frozenset(failed | ({"duplicate_key"} if ties(version) and not is_chosen(version) else set()))
 
     def is_dropped(version):
         return key.has_dropped(version, rules.shape)
 
     def waits_for_a_person(version):
-        is_on_top = version not in arrivals or any(v.rank == top for v in arrivals if v.row == version.row)
+        is_on_top = version not in arrivals or any(v.rank == top for v in known if v.row == version.row)
         is_held = key.state_of(version.row) == "held" and is_on_top
         return is_held and not (rules.shape.keyed and key.entries[version.row].reasons <= CAN_MEND_ITSELF)
 
@@ -160,6 +168,8 @@ def resolve(key, arrivals, rules, outbid=frozenset()):
                 entries[version.row] = replace(entries[version.row], state="released")
         elif (is_dropped(version) and was != "held") or was == "returned" or (before and before.erased):
             pass
+        elif version.is_chosen and not is_chosen(version):
+            pass
         elif version.rank < top or (has_choice and was == "superseded"):
             if failed and not before:
                 entries[version.row] = Entry(version, "superseded", failed)
@@ -183,18 +193,19 @@ def route(keys, arrivals, rules, had):
             for name, key in keys.items()
         }
         # A key that loses keeps its stored fact, and so that fact's value, which another may have wanted.
-        losers = outbid_claims(after, arrivals, had) if rules.shape.unique else set()
+        losers = outbid_claims(after, arrivals, rules, had) if rules.shape.unique else set()
         if losers <= outbid:
             return after
         outbid |= losers
 
 
-def outbid_claims(keys, arrivals, had):
+def outbid_claims(keys, arrivals, rules, had):
     """(key, value) for each fact or held row that comes after another key's fact, or beside another's row."""
     turns = {}
     for name, key in keys.items():
+        passing = [v for v in arrivals.get(name, []) if rules.failed_by(v.row) <= v.waives]
         for version in [*filter(None, [key.fact]), *key.versions("held")]:
-            first = min(v.rank[1] for v in [version, *arrivals.get(name, [])] if v.code == version.code)
+            first = min(v.rank[1] for v in [version, *passing] if v.code == version.code)
             turns[name, version.code] = 0 if version.code == had.get(name) else first
     return {
         (name, code)

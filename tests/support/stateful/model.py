@@ -13,7 +13,7 @@ class Gate:
         self.shape, self.rules = shape, Rules(shape)
         self.source = []
         self.keys = defaultdict(Key)
-        self.numbers = {}
+        self.numbers, self.reused = {}, set()
         self.taken, self.rejected = {}, {}
         """Rows by batch."""
         self.stops = []
@@ -35,7 +35,7 @@ class Gate:
     # Runs
 
     def run(self, refresh=False, reread=False, accepted=None):
-        selected = self._selected()
+        selected, last_number = self._selected(), len(self.numbers)
         for batch in sorted(selected.keys() - self.numbers.keys()):
             self.numbers[batch] = len(self.numbers) + 1
         present = self._without_rejected(selected)
@@ -63,7 +63,13 @@ class Gate:
             for name, key in self.keys.items():
                 self.keys[name] = self._forget(key, name in still_selected, refresh)
         arrivals = {name: arrive(self.keys[name], rows[name], self.shape) for name in rows}
+        before = {name: self.keys[name].fact for name in arrivals}
         self.keys.update(route(self.keys, arrivals, self.rules, had))
+        for name, version in ((name, each) for name in arrivals for each in arrivals[name] if not refresh):
+            is_posted = self.keys[name].fact == version and not (
+                before[name] and before[name].row == version.row
+            )
+            self.reused |= {version.patch} if is_posted or version.rank[1] > last_number else set()
 
     def _forget(self, key, is_selected, refresh):
         """Where the source is the truth, a stored fact stays only if none of its key's rows qualifies."""
@@ -169,10 +175,11 @@ class Gate:
         if self.keys[name].entries[row].erased:
             return False
         patch = self.keys[name].entries[row].decision
+        had = {each: self.keys[each].code for each in self.keys}
         self.keys[name] = key = decisions.undo(self.keys[name], row, self.rules)
-        if key.state_of(row) == "superseded" or (patch and self.shape.keyed):
+        reaches_others = patch and (patch.is_choice or "version" in patch.cells or patch in self.reused)
+        if key.state_of(row) == "superseded" or (reaches_others and self.shape.keyed):
             arrivals = {name: arrive(key, self._by_key(self.taken)[name], self.shape)}
-            had = {each: self.keys[each].code for each in self.keys}
             # The undoing itself releases nothing.
             reasons = key.entries[row].reasons
             self.keys[name] = key.with_entry(row, reasons=reasons | {"undone"})

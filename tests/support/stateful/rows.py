@@ -13,7 +13,7 @@ READS = {
     "version_type": ["version"],
     "shop_known": ["shop"],
     "code_unique": ["code"],
-    "duplicate_key": ["id", "qty", "version", "shop", "code", "op"],
+    "duplicate_key": ["id", "qty", "version", "shop", "code", "op", "note"],
 }
 
 
