@@ -392,7 +392,7 @@
   {% set analyze = [
     "select set_config('qgate.statistics', current_setting('default_statistics_target'), true)",
     'set local default_statistics_target = 5',
-    'analyze ' ~ table ~ columns,
+    'analyze ' ~ table,
     "select set_config('default_statistics_target', current_setting('qgate.statistics'), true)"] %}
   {% set kind = 'temporary' if table.startswith('pg_temp.') else 'unlogged' %}
   {{ return(['create ' ~ kind ~ ' table ' ~ table ~ ' as\n' ~ sql]

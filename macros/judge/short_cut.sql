@@ -14,11 +14,11 @@
     facts      at least the facts of the rows' keys
 #}
 {% macro short_cut(gate, feed, source) %}
-  {% set sorted = {'doubtful': source.rows, 'groups': [], 'rest': 'unchanged', 'inserts': 0, 'updates': 0,
+  {% set sifted = {'doubtful': source.rows, 'groups': [], 'rest': 'unchanged', 'inserts': 0, 'updates': 0,
                    'facts': gate.facts} %}
   {# Such rows can only be told by their fingerprints under an earlier basis, or by comparing them all. #}
   {% if not source.rows or (gate.has.keyless_entries if gate.key else gate.unique_rules or gate.meta.bases[1:]) %}
-    {{ return(sorted) }}
+    {{ return(sifted) }}
   {% endif %}
 
   {% set lines = none if gate.key else qgate._fingerprinted_lines(gate, source.rows) %}
@@ -29,22 +29,22 @@
   {% if gate.key and contested.versions * 30 > size and not (feed.careful or qgate.dialect().slow_work_tables) %}
     {% set newest = qgate._newest_versions(gate, feed, rows, key, contested) %}
     {% set rows, contested = newest.rows, qgate._contested(gate, feed, newest.rows, key) %}
-    {% do sorted.update(groups=newest.groups) %}
+    {% do sifted.update(groups=newest.groups) %}
   {% endif %}
-  {% do sorted.update(lines=lines, rows=rows, key=key) %}
+  {% do sifted.update(lines=lines, rows=rows, key=key) %}
 
   {% set screened = qgate.screened(gate, rows) %}
   {% set test = {'rows': screened.rows ~ ' i' ~ contested.join,
     'is_troubled': '(' ~ contested.has_key ~ qgate._or_has_past(gate, key) ~ ')',
     'passes': 'false' if feed.careful else screened.passes} %}
   {% if gate.facts and not feed.rebuilds and qgate._may_meet_facts(gate, rows, size) %}
-    {{ return(qgate._beside_facts(gate, feed, sorted, test, size)) }}
+    {{ return(qgate._beside_facts(gate, feed, sifted, test, size)) }}
   {% endif %}
   {% set doubtful = 'select i.* from ' ~ test.rows ~ ' where ' ~ test.is_troubled ~ ' or not (' ~ test.passes ~ ')' %}
   {% set too_deep = qgate.dialect().shallow_parser and (gate.has.patches or gate.meta.bases[1:] or feed.rebuilds
     or gate.key_columns | selectattr('declared') | list) %}
   {{ return(dict(
-    sorted, rest='loaded', doubtful=qgate.work(gate, 'doubtful', doubtful) if too_deep else '(' ~ doubtful ~ ')')) }}
+    sifted, rest='loaded', doubtful=qgate.work(gate, 'doubtful', doubtful) if too_deep else '(' ~ doubtful ~ ')')) }}
 {% endmacro %}
 
 
@@ -165,16 +165,16 @@
 {% endmacro %}
 
 {# Copies the rows that are not unchanged. `qgate_write` says whether each is inserted, updated or judged. #}
-{% macro _beside_facts(gate, feed, sorted, test, size) %}
+{% macro _beside_facts(gate, feed, sifted, test, size) %}
   {% if gate.key %}
     {% set matches = qgate.fact_has_key(gate, 'f', qgate.model_key(gate, 'i')) %}
-    {% set near = dict(gate, facts=qgate.narrowed(gate, sorted.rows ~ ' i', size, matches)) %}
+    {% set near = dict(gate, facts=qgate.narrowed(gate, sifted.rows ~ ' i', size, matches)) %}
     {% set compared = (qgate.kept_in_step(gate) + [gate.order_column]) | select | unique(attribute='index') | list %}
     {% set fact = {
       'join': qgate.findable_facts(near) ~ ' f on ' ~ matches, 'is_found': qgate.has_fact(gate),
       'is_same': qgate.equals_fact(gate, compared, 'i') ~ qgate.and_is_not_deleted(gate),
       'is_older': qgate._fact_is_older(gate)} %}
-    {% do sorted.update(facts=near.facts) if not (feed.patchable or feed.stored or gate.has.patches) %}
+    {% do sifted.update(facts=near.facts) if not (feed.patchable or feed.stored or gate.has.patches) %}
   {% else %}
     {% set fact = {'join': gate.state.postings ~ ' f on f.fingerprint = i.qgate_key and f.occurrence = 1',
                    'is_found': 'f.seq is not null', 'is_same': 'f.seq is not null', 'is_older': 'false'} %}
@@ -197,7 +197,7 @@
     ~ "count(nullif(qgate_write, 'rewrite')) as new_rows from " ~ differing ~ ' i group by 1, 2') %}
   {% set plain = groups | rejectattr('action', 'eq', 'judge') | list %}
   {% set inserts = plain | selectattr('action', 'eq', 'insert') | sum(attribute='total') | int %}
-  {{ return(dict(sorted, differing=differing, groups=sorted.groups + plain, inserts=inserts,
+  {{ return(dict(sifted, differing=differing, groups=sifted.groups + plain, inserts=inserts,
     updates=plain | sum(attribute='total') | int - inserts,
     doubtful='(select * from ' ~ differing ~ " i where qgate_write = 'judge')" if plain != groups else none)) }}
 {% endmacro %}
@@ -214,11 +214,11 @@
 
 {# The plain rows that are inserted, or else those that are updated, in the model's columns. #}
 {% macro plain_rows(gate, plan, are_new) %}
-  {% set sorted = plan.sorted %}
-  {% if sorted.differing %}
-    {{ return(sorted.differing ~ ' i where qgate_write ' ~ ("= 'insert'" if are_new else "in ('update', 'rewrite')")) }}
+  {% set sifted = plan.sifted %}
+  {% if sifted.differing %}
+    {{ return(sifted.differing ~ ' i where qgate_write ' ~ ("= 'insert'" if are_new else "in ('update', 'rewrite')")) }}
   {% endif %}
   {% set judged = 'select ' ~ ('row_key' if gate.key or plan.unpatched else 'fingerprint as row_key') ~ ' from '
     ~ (plan.unpatched or plan.rows) ~ ' r' %}
-  {{ return(sorted.rows ~ ' i where ' ~ sorted.key ~ ' is not null and not ' ~ qgate.is_among(sorted.key, judged)) }}
+  {{ return(sifted.rows ~ ' i where ' ~ sifted.key ~ ' is not null and not ' ~ qgate.is_among(sifted.key, judged)) }}
 {% endmacro %}

@@ -57,7 +57,7 @@
 
 
 {% macro _ask_about_repeats(gate, plan) %}
-  {% set lines = plan.sorted.lines
+  {% set lines = plan.sifted.lines
     or qgate.work(gate, 'lines',
       'select qgate_seq, qgate_fingerprint as qgate_key from ' ~ qgate.with_fingerprints(gate, plan.source.rows)
         ~ ' p') %}

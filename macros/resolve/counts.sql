@@ -49,7 +49,7 @@
     {% do batches.update({batch.seq: dict(batch, rows=plan.source.sizes[batch.seq], new=0, failed=0, reasons={},
       warnings={}, counts=dict.fromkeys(qgate.fates(), 0))}) %}
   {% endfor %}
-  {% for group in groups | rejectattr('seq', 'none') | list + plan.sorted.groups %}
+  {% for group in groups | rejectattr('seq', 'none') | list + plan.sifted.groups %}
     {% set batch = batches[group.seq | int] %}
     {% do batch.counts.update({group.fate: batch.counts[group.fate] + group.total | int}) %}
     {% do batch.update(new=batch.new + group.new_rows | int, failed=batch.failed + group.get('failed', 0) | int) %}
@@ -57,11 +57,11 @@
 
   {# The rows that nothing has counted are those that the short cut has not copied. If they are written, the engine
      must report this very number. #}
-  {% set plain = namespace(inserts=plan.sorted.inserts) %}
+  {% set plain = namespace(inserts=plan.sifted.inserts) %}
   {% for batch in batches.values() %}
     {% set rest = batch.rows - batch.counts.values() | sum %}
-    {% do batch.counts.update({plan.sorted.rest: batch.counts[plan.sorted.rest] + rest}) %}
-    {% if plan.sorted.rest == 'loaded' %}
+    {% do batch.counts.update({plan.sifted.rest: batch.counts[plan.sifted.rest] + rest}) %}
+    {% if plan.sifted.rest == 'loaded' %}
       {% do batch.update(new=batch.new + rest) %}
       {% set plain.inserts = plain.inserts + rest %}
     {% else %}
@@ -75,7 +75,7 @@
     {% endfor %}
   {% endif %}
   {{ return({'batches': batches.values() | list,
-             'totals': dict(totals, plain_inserts=plain.inserts, plain_updates=plan.sorted.updates)}) }}
+             'totals': dict(totals, plain_inserts=plain.inserts, plain_updates=plan.sifted.updates)}) }}
 {% endmacro %}
 
 

@@ -94,7 +94,7 @@
 {# The short cut takes only lines that come once, so their number is 1. #}
 {% macro _gone_lines(gate, plan, in_scope) %}
   {% set outlasting, seen = qgate.outlasting_patches(gate, dict(plan.feed, whole=true)), [] %}
-  {% do seen.append("select qgate_key || ':1' as row_key from " ~ plan.sorted.lines ~ ' i') if plan.sorted.lines %}
+  {% do seen.append("select qgate_key || ':1' as row_key from " ~ plan.sifted.lines ~ ' i') if plan.sifted.lines %}
   {% do seen.append('select identity as row_key from ' ~ plan.fates ~ " f where origin = 'source'") if plan.fates %}
   select fingerprint as row_key, occurrence, seq from {{ gate.state.postings }} p
   where {{ 'not ' ~ qgate.is_among("fingerprint || ':' || " ~ qgate.as_text('occurrence'), seen | join(' union all '))

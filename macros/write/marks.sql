@@ -74,7 +74,7 @@
   {% if not (gate.batch_column and batches) or gate.key and (gate.when_gone == 'delete' or plan.feed.rebuilds) %}
     {{ return([]) }}
   {% endif %}
-  {% set sorted, order, parts = plan.sorted, gate.order_column, [] %}
+  {% set sifted, order, parts = plan.sifted, gate.order_column, [] %}
   {% if plan.totals.arrivals %}
     {% do parts.append(
       'select ' ~ ('row_key, ' ~ qgate.ord_text(gate, 'ord') if gate.key else 'fingerprint, ' ~ qgate.literal(none))
@@ -88,11 +88,11 @@
   {% endfor %}
   {% if seqs %}
     {% set sql %}
-      select {{ sorted.key }}, {{ qgate.ord_text(gate, order and qgate.value(order, 'i.' ~ order.quoted)) }},
+      select {{ sifted.key }}, {{ qgate.ord_text(gate, order and qgate.value(order, 'i.' ~ order.quoted)) }},
         i.qgate_seq, 1
-      from {{ sorted.rows }} i
+      from {{ sifted.rows }} i
       where i.qgate_seq in ({{ seqs | join(', ') }})
-        and not {{ qgate.is_among(sorted.key, 'select ' ~ sorted.key ~ ' from ' ~ sorted.differing ~ ' i') }}
+        and not {{ qgate.is_among(sifted.key, 'select ' ~ sifted.key ~ ' from ' ~ sifted.differing ~ ' i') }}
     {% endset %}
     {% do parts.append(sql) %}
   {% endif %}
