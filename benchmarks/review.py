@@ -5,7 +5,7 @@ python -m benchmarks.review --engines sqlite,duckdb,postgres
 
 import argparse
 
-from dbt_qgate.entries import list_entries
+from dbt_qgate.entries import Selection, list_entries, survey
 from dbt_qgate.output import print_table
 from dbt_qgate.review import create_app
 from dbt_qgate.review.queue import PAGE_SIZE
@@ -40,10 +40,12 @@ def measure(project: Bench, entries: int) -> dict[str, float]:
     }
     taken = {name: milliseconds(lambda query=query: fetch(query)) for name, query in queries.items()}
     (entry,) = list_entries(project.project, "fct", limit=1)
+    version = survey(project.project, "fct", Selection([entry.entry_id])).version
 
     def check() -> None:
-        cell = {"column": "qty", "was": "many", "text": "7"}
-        assert client.post(f"/gates/fct/entries/{entry.entry_id}/check?token=token", data=cell).json["passes"]
+        cell = {"column": "qty", "was": "many", "text": "7", "version": version}
+        verdict = client.post(f"/gates/fct/entries/{entry.entry_id}/check?token=token", data=cell).json
+        assert verdict["level"] == "good"
 
     return {**taken, "verdict on an edit": milliseconds(check)}
 

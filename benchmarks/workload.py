@@ -53,7 +53,13 @@ def gate(**settings: Any) -> dict[str, Any]:
         ),
     ]
     # The source only grows, as the contenders assume too.
-    whole = {"key": ["line_id"], "when_gone": "keep", "recheck": 0, "columns": TYPES, "rules": rules} | settings
+    whole = {
+        "key": ["line_id"],
+        "when_gone": "keep",
+        "recheck": 0,
+        "columns": TYPES,
+        "rules": rules,
+    } | settings
     return {name: value for name, value in whole.items() if value is not None}
 
 

@@ -63,7 +63,10 @@
         when e.state = 'restored' then null
         when e.is_open = 0 then e.state
         when r.qgate_entry_id is null then 'expired'
-        {% if request.operator %} else {{ qgate.refusal('e', request.operator) }} {% endif %}
+        {% if request.operator %}
+        when {{ qgate.refusal('e', request.operator) }} = 'claimed' then 'claimed'
+        when {{ qgate.has_claimed_rival(gate, request.operator) }} then 'rival_claimed'
+        {% endif %}
       end as barred
       {%- for index, value in base.items() %}, {{ value }} as b{{ index }}{% endfor %}
       {%- for column in request.columns %}

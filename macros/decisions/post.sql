@@ -8,8 +8,10 @@
     ~ ' and qgate_entry_id in (select entry_id from ' ~ matched ~ ' m where is_open = 0 and barred is null))' %}
   {% set plan = qgate.route(gate, qgate.feed(stored=[lines.rows], lines=lines.lines, request=request, displaced=amended,
     vet=qgate.vet_corrections, operator=request.operator, note=request.note)) %}
+  {% set blanks = qgate.unwaived_blanks(gate, request) %}
   {% set sql %}
-    select v.line, v.entry_id, v.is_open, v.content as fingerprint, f.reasons, f.id,
+    select v.line, v.entry_id, v.is_open, v.content as fingerprint, f.id,
+      {{ "case when v.cause = 'blank' then " ~ blanks ~ ' else f.reasons end' if blanks else 'f.reasons' }} as reasons,
       case
         when v.cause <> 'repeated' then v.cause
         when f.reasons is not null then 'invalid'
@@ -18,7 +20,7 @@
         when f.next_state = 'restored' then 'there'
         else 'newer'
       end as cause
-    from {{ plan.vetted.lines }} v
+    from {{ plan.vetted.lines }} v {{ 'left join ' ~ plan.rows ~ ' j on j.id = v.id' if blanks }}
     left join (select * from {{ plan.fates }} f where origin = 'decision') f on f.entry_id = v.entry_id
   {% endset %}
   {% set outcomes, causes = qgate.work(gate, 'outcomes', sql), {} %}
@@ -34,9 +36,9 @@
     'posted': ['posted'],
     'skipped_duplicate': ['posted_before', 'there', 'repeated', 'twin'],
     'skipped_stale': ['dropped', 'returned', 'superseded', 'released', 'withdrawn', 'restored', 'newer', 'overtaken'],
-    'still_invalid': ['invalid'],
+    'still_invalid': ['invalid', 'blank'],
     'refused': ['unreadable', 'unknown', 'unknown_key', 'several', 'expired', 'claimed', 'cell', 'broken_key',
-                'changed_key', 'two_fixes', 'other_fix', 'rivals']}) }}
+                'rival_claimed', 'changed_key', 'two_fixes', 'other_fix', 'rivals']}) }}
 {% endmacro %}
 
 {# A line for each outcome. An older entry that a posting supersedes needs nothing more from a person. #}
@@ -67,7 +69,7 @@
   {% set event = {
     'state': "case when p.cause in ('posted', 'there') and p.is_open = 1 then 'restored' end",
     'outcome': 'case ' ~ outcomes | join(' ') ~ ' end', 'fingerprint': 'p.fingerprint',
-    'reasons': "case when p.cause = 'invalid' then p.reasons end"} %}
+    'reasons': "case when p.cause in ('invalid', 'blank') then p.reasons end"} %}
   {% if request.amend %}
     {% do event.update(
       action="case when p.is_open = 0 then 'amended' else " ~ qgate.literal(request.action) ~ ' end') %}

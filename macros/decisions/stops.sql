@@ -19,3 +19,16 @@
   {% do qgate.apply(gate, [qgate.insert_from(gate.state.batches, values, records)]) %}
   {% do qgate.commit(gate) %}
 {% endmacro %}
+
+{# What has been recorded, after this take, about its batch or another of its stop. #}
+{% macro records_since(gate, take) %}
+  {% set batches = gate.state.batches %}
+  select * from {{ batches }} b
+  where take > {{ take | int }} and seq in (
+    select seq from {{ batches }} s where stop in (select stop from {{ batches }} t where take = {{ take | int }}))
+  order by take
+{% endmacro %}
+
+{% macro latest_records(gate, seqs) %}
+  select * from {{ qgate.latest_batches(gate) }} b where seq in ({{ seqs | map('int') | join(', ') }})
+{% endmacro %}

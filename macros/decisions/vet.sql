@@ -1,6 +1,6 @@
 {# The causes for which a corrected line does not go on to be resolved. Returns the `rows` that do, and all `lines`. #}
 {% macro vet_corrections(gate, feed, judged) %}
-  {% set amend = feed.request.amend %}
+  {% set amend, blanks = feed.request.amend, qgate.unwaived_blanks(gate, feed.request) %}
   {% set of_entry = 'over (partition by l.entry_id)' %}
   {% set own_ord = qgate.stored_ord(gate, 'l.own_ord') %}
   {% set sql %}
@@ -30,6 +30,7 @@
           {% elif amend and gate.when_gone == 'delete' %}
           when l.is_open = 0 and l.overtaken = 1 then 'overtaken'
           {% endif %}
+          {% if blanks %} when j.reasons is null and {{ blanks }} is not null then 'blank' {% endif %}
           when l.line > min(l.line) {{ of_entry }} then 'repeated'
         end as cause
       from {{ feed.lines }} l

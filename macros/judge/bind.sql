@@ -49,15 +49,13 @@
     {% set check = {'severity': 'quarantine', 'column': source.name, 'reads': [source.name],
                     'version': local_md5(tojson(column.reading, sort_keys=true))[:8]} %}
     {% if column.kind != 'text' and (column.declared or not sql.dynamic_types or column.kind in ('integer', 'float')) %}
-      {% do checks.append(dict(check, name=label ~ '_type', type='type',
-        description=source.name ~ ' is not a valid ' ~ (settings.type or column.fact_type | lower))) %}
+      {% do checks.append(dict(check, name=label ~ '_type', type='type')) %}
     {% endif %}
     {# A key cannot load without a value, even where its rules only warn or do not apply. #}
     {% set guards = rules | rejectattr('when', 'defined') | rejectattr('severity', 'eq', 'warn') | list if column.in_key
       else rules %}
     {% if not column.optional and not guards %}
-      {% do checks.append(dict(
-        check, name=label ~ '_missing', type='missing', description=source.name ~ ' is missing')) %}
+      {% do checks.append(dict(check, name=label ~ '_missing', type='missing')) %}
     {% endif %}
     {% if spec.order_by in names and column.kind == 'text' %}
       {% do exceptions.raise_compiler_error(
@@ -75,13 +73,12 @@
       {% do reads.append(column.name) %}
     {% endfor %}
     {% do checks.append({'name': rule.name, 'type': 'rule', 'severity': rule.severity, 'version': rule.version,
-      'reads': reads, 'description': rule.description, 'column': found.get(rule.get('column'))}) %}
+      'reads': reads, 'column': found.get(rule.get('column'))}) %}
   {% endfor %}
   {% if '_malformed' in actual %}
-    {% for name, description in (('malformed_row', 'the line has too many or too few cells'),
-                                 ('total_row', 'the line sums up the rows above it')) %}
+    {% for name in ('malformed_row', 'total_row') %}
       {% do checks.append({'name': name, 'type': 'malformed', 'severity': 'quarantine', 'version': '1',
-                           'description': description, 'column': actual['_malformed'],
+                           'column': actual['_malformed'],
                            'reads': described | map(attribute='name') | list}) %}
     {% endfor %}
   {% endif %}

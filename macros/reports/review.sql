@@ -63,3 +63,12 @@
   group by r.run, e.reasons
   order by r.run
 {% endmacro %}
+
+{# The takes that routed a batch because a person had accepted it. #}
+{% macro accepted_takes_query(gate) %}
+  select take from (
+    select take, state, lag(state) over (partition by seq order by take) as earlier from {{ gate.state.batches }} b
+    where seq in (select seq from {{ gate.state.batches }} a where state = 'accepted')
+  ) b
+  where state = 'succeeded' and earlier = 'accepted'
+{% endmacro %}

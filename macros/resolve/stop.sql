@@ -51,14 +51,21 @@
     {% do limits.append((' ' ~ reason, reasons.get(reason, 0), limit)) %}
   {% endfor %}
   {% for reason, count, limit in limits if count and count >= limit.min_failed and count / total > limit.max_ratio %}
-    {% set style = '{:.1%}' if limit.max_ratio >= 0.01 else '{:.3%}' %}
-    {{ return(('{:,} of {:,} rows fail{} (' ~ style ~ '; the limit is ' ~ style ~ ')').format(
-      count, total, reason, count / total, limit.max_ratio)) }}
+    {{ return('{:,} of {:,} rows fail{} ({})'.format(
+      count, total, reason, qgate._beside_limit(count / total, limit.max_ratio))) }}
   {% endfor %}
   {% for check in gate.checks if check.severity == 'stop' and check.name in reasons %}
     {{ return('{:,} of {:,} rows fail {}, whose severity is stop'.format(reasons[check.name], total, check.name)) }}
   {% endfor %}
   {{ return(none) }}
+{% endmacro %}
+
+{# With as many decimals as it takes to tell the two apart. #}
+{% macro _beside_limit(ratio, limit) %}
+  {% for digits in range(1 if limit >= 0.01 else 3, 13) %}
+    {% set share, most = '{:.{}%}'.format(ratio, digits), '{:.{}%}'.format(limit, digits) %}
+    {% if share != most or loop.last %}{{ return(share ~ '; the limit is ' ~ most) }}{% endif %}
+  {% endfor %}
 {% endmacro %}
 
 
@@ -67,9 +74,8 @@
   {% set lost = qgate.deleted_facts(plan) - plan.totals.inserts - plan.totals.plain_inserts %}
   {% set before = qgate.count_rows(gate.facts) if lost >= 10 else 0 %}
   {% if before and lost / before > gate.stop.max_deleted %}
-    {{ return({'lost': lost,
-      'cause': 'it would shrink the table by {:,} of {:,} rows ({:.1%}; the limit is {:.1%})'.format(
-        lost, before, lost / before, gate.stop.max_deleted)}) }}
+    {{ return({'lost': lost, 'cause': 'it would shrink the table by {:,} of {:,} rows ({})'.format(
+      lost, before, qgate._beside_limit(lost / before, gate.stop.max_deleted))}) }}
   {% endif %}
   {{ return(none) }}
 {% endmacro %}

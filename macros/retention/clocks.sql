@@ -17,6 +17,13 @@
   {%- endif %}
 {%- endmacro %}
 
+{# The same for a parked row. #}
+{% macro parked_has_expired(gate) -%}
+  {%- if not gate.retention %}(1 = 0){% else -%}
+  (qgate_parked_at <= {{ qgate.days_before(gate.now, gate.retention.redact_after_days) }})
+  {%- endif %}
+{%- endmacro %}
+
 {# What follows JOIN for the raw row `r` of the entry `e`, if it may be shown, exported or posted. #}
 {% macro visible_raw(gate) -%}
   {{ gate.state.raw }} r on r.qgate_entry_id = e.entry_id {{ 'and not ' ~ qgate.has_expired(gate) if gate.retention }}

@@ -77,8 +77,7 @@
 {# Parked rows follow the same clock. Their fingerprints stay, and keep them out. #}
 {% macro _erase_parked(gate, to_scrub) %}
   {% set gate = qgate.locked(gate) %}
-  {% set due = 'qgate_erased_at is null and qgate_parked_at <= '
-    ~ qgate.days_before(gate.now, gate.retention.redact_after_days) %}
+  {% set due = 'qgate_erased_at is null and ' ~ qgate.parked_has_expired(gate) %}
   {% if gate.has.parked and qgate.any_rows(gate.state.parked ~ ' k where ' ~ due) %}
     {% set values = {'qgate_erased_at': gate.now} %}
     {% for name in gate.meta.raw_columns %}{% do values.update({qgate.quote(name): 'null'}) %}{% endfor %}

@@ -23,7 +23,7 @@
 
 {# A row for each stop that waits, with the first of its batches. #}
 {% macro waiting_batches(gate) -%}
-  (select seq, run, batch, cause, since, cast(stopped_rows as bigint) as row_count,
+  (select seq, run, batch, state, cause, since, cast(stopped_rows as bigint) as row_count,
     {{ qgate._clock(gate) }} - since as age_runs
    from (
      select b.*, sum(row_count) over (partition by stop) as stopped_rows, min(seq) over (partition by stop) as first_seq
@@ -91,15 +91,19 @@
 {% endmacro %}
 
 {% macro waiting_batches_query(gate) %}
-  select batch, run, row_count, cause, age_runs, a.age_seconds from {{ qgate.waiting_batches(gate) }} b
+  select batch, run, state, row_count, cause, age_runs, a.age_seconds from {{ qgate.waiting_batches(gate) }} b
   left join {{ qgate.clock_ages(gate) }} a on a.clock = b.since order by seq
 {% endmacro %}
 
 {# Open entries by their list of reasons and their age. `growth` is the change since the run before the latest one
-   that brought rows. Of the closed entries it reads only those that have closed since. #}
+   that routed rows: a stop says nothing about them. Of the closed entries it reads only those closed since. #}
 {% macro open_entries_query(gate) %}
+  {% set routed -%}
+    (select max(coalesce(clock, {{ qgate._clock(gate) }})) from {{ gate.state.runs }} r where run = (
+       select max(run) from {{ gate.state.batches }} b where state = 'succeeded'))
+  {%- endset %}
   {% set earlier -%}
-    (select min(finished_at) from {{ gate.state.runs }} r where clock = {{ qgate._clock(gate) }} - 1)
+    (select min(finished_at) from {{ gate.state.runs }} r where clock = {{ routed }} - 1)
   {%- endset %}
   select reasons, {{ qgate._clock(gate) }} - since as age_runs, a.age_seconds, entries, growth
   from (

@@ -4,7 +4,7 @@ Each takes a `Project`, and raises a `QgateError` where the command would print 
 """
 
 from dbt_qgate.compiler import compile_project
-from dbt_qgate.corrections import correct, evict, export, reinsert, restore, return_entries, undo
+from dbt_qgate.corrections import correct, evict, export, fix, reinsert, restore, return_entries, undo
 from dbt_qgate.entries import (
     Selection,
     claim,
@@ -13,8 +13,10 @@ from dbt_qgate.entries import (
     group_entries,
     list_entries,
     log,
+    offending_values,
     page_of_entries,
     show,
+    survey,
     unclaim,
 )
 from dbt_qgate.errors import InputError, QgateError, RefusedError, WarehouseError
@@ -27,6 +29,7 @@ from dbt_qgate.metrics import metrics
 from dbt_qgate.report import report
 from dbt_qgate.retention import hold, lift_hold, retain
 from dbt_qgate.status import status
+from dbt_qgate.stops import inspect_batch, stopped_batches
 from dbt_qgate.thresholds import thresholds
 from dbt_qgate.warehouse import Project
 
@@ -46,15 +49,18 @@ __all__ = [
     "drop",
     "evict",
     "export",
+    "fix",
     "group_entries",
     "hold",
     "init_file",
     "init_model",
+    "inspect_batch",
     "lift_hold",
     "list_entries",
     "load",
     "log",
     "metrics",
+    "offending_values",
     "page_of_entries",
     "reinsert",
     "reject",
@@ -66,6 +72,8 @@ __all__ = [
     "runs",
     "show",
     "status",
+    "stopped_batches",
+    "survey",
     "thresholds",
     "unclaim",
     "undo",

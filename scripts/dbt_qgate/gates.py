@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from dbt_qgate.errors import InputError, RefusedError, WarehouseError
-from dbt_qgate.history import runs
-from dbt_qgate.output import cell, progress
+from dbt_qgate.errors import InputError, QgateError, WarehouseError
+from dbt_qgate.history import FATES
+from dbt_qgate.output import progress
 from dbt_qgate.state import person, readable_gate
 from dbt_qgate.status import Status, last_run, status
+from dbt_qgate.stops import find_stop, require_unchanged, title_of
 from dbt_qgate.warehouse import Project, Row, Session
 
 
@@ -23,6 +24,8 @@ class Run:
     """What happened to each file, and advice about its spelling."""
     missed_batch: bool = False
     """After `accept`: neither the model nor the state had the batch's rows."""
+    accepted: str | None = None
+    """After `accept`: what became of that batch. `message` is about the whole run."""
 
 
 @dataclass(frozen=True)
@@ -113,54 +116,73 @@ def check(
 
 
 def accept(
-    project: Project, gate: str, batch: str | None = None, *, operator: str, note: str | None = None
+    project: Project,
+    gate: str,
+    batch: str | None = None,
+    *,
+    operator: str,
+    note: str | None = None,
+    as_seen: int | None = None,
 ) -> Run:
-    """Route a stopped batch as usual, now."""
-    batch = _decide(project, gate, batch, "accepted", operator, note)
-    result = run(project, gate)
-    routings = [each for each in runs(project, gate) if each.batch == batch and each.state != "failed"]
-    if batch is None or not routings or routings[-1].rows:
-        return result
+    """Route a stopped batch as usual, now. `as_seen` is the `version` of the stop that the person saw."""
+    decided = _decide(project, gate, batch, "accepted", operator, note, as_seen)
+    title = title_of(decided)
+    try:
+        result = run(project, gate)
+    except QgateError as error:
+        raise type(error)(
+            f"{title} is accepted, but the run failed. "
+            f"The next run takes it, unless it is rejected first.\n{error}"
+        ) from error
+    with project.reader() as session:
+        seqs = [record["seq"] for record in decided]
+        now = session.query(session.call("latest_records", readable_gate(session, gate), seqs))
+    if any(record["state"] == "stopped" for record in now):
+        return replace(result, accepted=f"{title} has changed since it stopped, and has stopped again.")
+    counts = {fate: sum(record[fate] or 0 for record in now) for fate in reversed(FATES)}
+    if fates := ", ".join(f"{count:,} {fate.replace('_', ' ')}" for fate, count in counts.items() if count):
+        return replace(result, accepted=f"{title} is accepted: {fates}.")
+    if decided[0]["batch"] is None:
+        return replace(result, accepted=f"{title} is accepted.")
     advice = (
-        f"Batch {cell(batch)} is accepted, but its rows are gone, so none of them was loaded. "
+        f"{title} is accepted, but its rows are gone, so none of them was loaded. "
         f"If the model needs --vars to select them, give those to: qgate run {gate}"
     )
-    return replace(result, message=f"{result.message}\n{advice}", missed_batch=True)
+    return replace(result, accepted=advice, missed_batch=True)
 
 
 def reject(
-    project: Project, gate: str, batch: str | None = None, *, operator: str, note: str | None = None
+    project: Project,
+    gate: str,
+    batch: str | None = None,
+    *,
+    operator: str,
+    note: str | None = None,
+    as_seen: int | None = None,
 ) -> Status:
     """Keep a stopped batch's rows out."""
-    _decide(project, gate, batch, "rejected", operator, note)
+    _decide(project, gate, batch, "rejected", operator, note, as_seen)
     return status(project, gate)[0]
 
 
 def _decide(
-    project: Project, name: str, batch: str | None, decision: str, operator: str, note: str | None
-) -> str | None:
+    project: Project,
+    name: str,
+    batch: str | None,
+    decision: str,
+    operator: str,
+    note: str | None,
+    as_seen: int | None = None,
+) -> list[Row]:
     operator = person(operator)
     with project.session() as session:
         gate = session.call("open_gate", name)
-        records = session.query(session.call("decidable_batches", gate))
-        waiting = [record for record in records if record["state"] != "rejected"]
-        # A person may think again about a rejected batch, but must name it.
-        named = records if decision == "accepted" else waiting
-        chosen = waiting if batch is None else [record for record in named if batch in _names(record)]
-        if not (waiting or chosen):
-            raise RefusedError(f"{name} has no stopped batch. See its history with: qgate runs {name}")
-        if len({record["stop"] for record in chosen}) != 1:
-            stops = {record["stop"]: _names(record)[0] for record in reversed(waiting)}
-            problem = "has several stopped batches" if chosen else f"has no stopped batch {batch}"
-            raise InputError(f"{name} {problem}. Name one of: {', '.join(reversed(stops.values()))}")
-        session.call("decide_stop", gate, chosen[0]["stop"], decision, operator, note)
-    decided: str | None = chosen[0]["batch"]
-    return decided
-
-
-def _names(record: Row) -> list[str]:
-    """A stop without a batch value goes by the run that made it."""
-    return [record["batch"]] if record["batch"] else [str(record["run"]), ""]
+        if as_seen is not None:
+            require_unchanged(session, gate, as_seen)
+        # A person may think again about a rejected batch.
+        records = find_stop(session, gate, batch, also_rejected=decision == "accepted")
+        session.call("decide_stop", gate, records[0]["stop"], decision, operator, note)
+    return records
 
 
 def _node(session: Session, gate: str) -> Any:

@@ -8,6 +8,7 @@ from dbt_qgate.state import Gate, local_time, readable_gate
 from dbt_qgate.warehouse import Project, Session
 
 FATES = ("decided", "seen_again", "unchanged", "outdated", "deletion", "quarantined", "loaded")
+_ACCEPTED_IN_A_ROW = 100
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class BatchRecord:
     reasons: dict[str, int]
     warnings: dict[str, int]
     at: datetime | None
+    was_accepted: bool = False
+    """It was routed on a person's word, after its stop. So it is no new delivery."""
 
     @property
     def failure_ratio(self) -> float | None:
@@ -59,6 +62,7 @@ def read_runs(
     reasons, batches = (session.call(query, gate, last, usual) for query in ("reasons_query", "runs_query"))
     for row in session.query(f"select * from ({reasons}) r order by row_count desc, reason"):
         counts[row["take"], row["is_warning"]][row["reason"]] = row["row_count"]
+    accepted = {row["take"] for row in session.query(session.call("accepted_takes_query", gate))}
     as_stored = ("run", "batch", "state", *FATES, "deleted", "failed", "judged", "max_ratio", "cause")
     return [
         BatchRecord(
@@ -69,6 +73,14 @@ def read_runs(
             reasons=counts[row["take"], 0],
             warnings=counts[row["take"], 1],
             at=local_time(gate, row["recorded_at"]),
+            was_accepted=row["take"] in accepted,
         )
         for row in session.query(f"select * from ({batches}) r order by run, take")
     ]
+
+
+def latest_batch(session: Session, gate: Gate) -> list[BatchRecord]:
+    """No record or one: how the batch that came last stands now. Accepting an older one changes nothing."""
+    records = read_runs(session, gate, last=_ACCEPTED_IN_A_ROW)
+    came = [record.batch for record in records if not record.was_accepted]
+    return [record for record in records if not came or record.batch == came[-1]][-1:]

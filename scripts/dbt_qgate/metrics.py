@@ -6,7 +6,7 @@ from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 
-from dbt_qgate.history import FATES, BatchRecord, read_runs
+from dbt_qgate.history import FATES, BatchRecord, latest_batch
 from dbt_qgate.saving import output_file
 from dbt_qgate.state import readable_gates
 from dbt_qgate.status import Status, read_status
@@ -57,7 +57,7 @@ def metrics(project: Project, gate: str | None = None, *, output: Path | str | N
     samples = []
     with project.reader() as session:
         for each in readable_gates(session, gate):
-            for name, own, value in _values(read_status(session, each), read_runs(session, each, last=1)):
+            for name, own, value in _values(read_status(session, each), latest_batch(session, each)):
                 sample = Sample(f"qgate_{name}", {"gate": each["name"], **own}, value)
                 if name not in gauges:
                     gauges[name] = Gauge(sample.name, HELP[name], sample.labels, registry=registry)

@@ -34,6 +34,19 @@ def cell(value: object) -> str:
     return _CONTROL_CHARACTER.sub(lambda match: repr(match[0])[1:-1], str(value))
 
 
+def has_hidden_blanks(text: str) -> bool:
+    """Whether it has characters that cannot be seen, or told from a single space."""
+    return text != text.strip() or "  " in text or not text.isprintable()
+
+
+def quoted(value: object) -> str:
+    """So that NULL, empty text, stray spaces and characters without a shape can be told apart."""
+    if value is None:
+        return "NULL"
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
+
+
 def counted(count: int, one: str = "entry", many: str = "entries") -> str:
     return f"{count:,} {one if count == 1 else many}"
 

@@ -105,5 +105,5 @@ def _end_of_hold(until: date, zone: ZoneInfo) -> datetime:
         raise InputError("a hold cannot last beyond the year 9000. Give an earlier date.")
     end = end if end.tzinfo else end.replace(tzinfo=zone)
     if end <= datetime.now(UTC):
-        raise InputError(f"{until} has passed. Give a later date or, to end a hold, pass --lift.")
+        raise InputError(f"{until} has passed. Give a later date. To end a hold, pass --lift.")
     return end.astimezone(zone)

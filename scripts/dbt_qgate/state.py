@@ -11,8 +11,6 @@ from dbt_qgate.warehouse import Session
 Gate = dict[str, Any]
 """The `gate` dict of the macros."""
 
-DUPLICATE_KEY_DESCRIPTION = "another row has the same key, and neither is newer"
-
 _NOT_A_PERSON = re.compile(
     r"(sys|system)?(auto|automatic|automated)?|none|null|na|unknown|anonymous|qgate|dbt"
 )
@@ -57,6 +55,19 @@ def local_time(gate: Gate, stored: str | datetime | None) -> datetime | None:
         return None
     moment = datetime.fromisoformat(stored) if isinstance(stored, str) else stored
     return moment.astimezone(ZoneInfo(gate["timezone"]))
+
+
+def moment_of_decision(session: Session, gate: Gate) -> datetime | None:
+    """When the entries that are decided under this lock close. `Selection.decided_at` finds them again."""
+    (row,) = session.query(f"select {gate['now']} as moment")
+    return local_time(gate, row["moment"])
+
+
+def bound_gate(session: Session, gate: Gate) -> Gate:
+    """A readable gate with the `columns` and `checks` of its last run."""
+    described = (gate["meta"] or {}).get("described")
+    bound = session.call("bind", gate["spec"], described, gate["meta"]) if described else {}
+    return {**gate, "columns": bound.get("columns", []), "checks": bound.get("checks", [])}
 
 
 def person(operator: str | None) -> str:

@@ -27,6 +27,8 @@ class StoppedBatch:
     age_seconds: int | None
     name: str | None = None
     """What `accept` and `reject` know it by: its batch or, among several without one, its run."""
+    accepted: bool = False
+    """It waits only for a run."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,7 @@ def _stopped_batches(session: Session, gate: Gate) -> list[StoppedBatch]:
             **{name: stop[name] for name in ("batch", "cause", "age_runs", "age_seconds")},
             rows=stop["row_count"],
             name=stop["batch"] or (str(stop["run"]) if stops[1:] else None),
+            accepted=stop["state"] == "accepted",
         )
         for stop in stops
     ]

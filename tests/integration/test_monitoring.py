@@ -113,7 +113,7 @@ def test_one_history_in_every_form(consumer, tmp_path):
 
     (shown,) = consumer.json("report", "-o", tmp_path / "report.html")["gates"]
     assert [need["kind"] for need in shown["needs"]] == ["stopped", "stale"]
-    assert [counts["qty_range"] for counts in shown["backlog"].values()] == [4, 3, 3]
+    assert [sum(counts.values()) for counts in shown["backlog"].values()] == [5, 5, 4, 4]
     html = (tmp_path / "report.html").read_text()
     page = Page(html)
     assert page.tags.count("svg") == 3

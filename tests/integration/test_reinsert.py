@@ -16,7 +16,7 @@ def test_a_file_posts_once_in_any_order_and_its_corrections_last(consumer, monke
     deliver(consumer, "d1", "A 1", "B 99", "C x", "D 98", "e 3", "F 97", "G 96")
     consumer.run()
     rows = exported(consumer)
-    assert list(rows[0]) == ["entry_id", "reasons", "day", "id", "qty", "version"]
+    assert list(rows[0]) == ["entry_id", "reasons", "problems", "day", "id", "qty", "version"]
     fixes = {"B": "5", "C": "6", "D": "77", "F": "7"}
     rows = [{**row, "qty": fixes.get(row["id"], row["qty"])} for row in rows if row["id"] != "G"]
     rows[0]["version"] = "40404040404"
@@ -158,7 +158,7 @@ def test_restore_with_a_waiver_or_after_a_rule_proves_wrong_and_return(consumer)
 
     sent = consumer.folder / "upstream.csv"
     assert consumer.json("return", "fct", "--reason", "small", "-o", sent, *WHO)["returned"] == 2
-    assert sent.read_text().splitlines()[2].endswith(",small,At most 5,d1,G,2,9")
+    assert sent.read_text().splitlines()[2].endswith(",small,version must be at most 5 (At most 5),d1,G,2,9")
     assert "exists already" in consumer.qgate("return", "fct", "--all", "-o", sent, *WHO, status=2)
     assert entries(consumer, "returned") == ["B 99 qty_range,small", "G 2 small"]
     assert counts(reinsert(consumer, [{"id": "G", "version": "1"}])) == {"skipped_stale": 1}

@@ -1,13 +1,15 @@
 """The queue: listing, claiming, dropping, and the trail."""
 
 import getpass
+import json
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import time_machine
-from dbt_qgate.entries import Selection, claim, count_entries, listing, page_of_entries
+from dbt_qgate.entries import Selection, count_entries, listing, page_of_entries
+from support import reviewer
 from support.orders import ID_FORMAT, QTY_RANGE, deliver, facts, orders
 
 FIRST = ("--operator", "reviewer")
@@ -129,28 +131,28 @@ def test_a_long_queue_is_paged_and_decided_at_once(consumer):
     assert count_entries(consumer.project, "fct", Selection(state="dropped")) == 30_000
 
 
-@pytest.mark.engines("sqlite", "postgres")
-def test_reviewers_who_claim_at_once_get_different_entries(consumer):
+def test_two_reviewers_at_once(consumer):
     orders(consumer, stop=NO_STOP)
-    deliver(consumer, "1", *(f"A{number} 99" for number in range(30)))
+    deliver(consumer, "1", *(f"A{number} 99" for number in range(8)))
     consumer.run()
-    script = (
-        "import sys; from dbt_qgate.entries import claim; from dbt_qgate.warehouse import Project\n"
-        "project = Project()\n"
-        "claim(project, 'fct', operator=sys.argv[1]); print(flush=True); input()\n"
-        "while entry := claim(project, 'fct', operator=sys.argv[1]): print(entry.entry_id)"
-    )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": consumer.folder}
-    with subprocess.Popen([Path(sys.executable), "-c", script, "second reviewer"], **pipes) as other:
-        print(other.stdout.readline(), file=other.stdin, flush=True)
-        mine = [
-            entry.entry_id
-            for entry in iter(lambda: claim(consumer.project, "fct", operator="reviewer"), None)
-        ]
-        theirs = other.stdout.read().split()
+    with subprocess.Popen([Path(sys.executable), reviewer.__file__], **pipes) as other:
+        mine = reviewer.work(
+            consumer.project,
+            "reviewer",
+            "1",
+            lambda: print(other.stdout.readline(), file=other.stdin, flush=True, end=""),
+        )
+        theirs = json.loads(other.stdout.read())
     assert other.returncode == 0
-    assert len(mine + theirs) == len({*mine, *theirs}) == 29
-    assert consumer.sql("select count(*) from fct__qgate_events where action = 'claimed'") == [(30,)]
+
+    # Each of the first two entries has one winner, whose value is the fact. The loser was told.
+    assert sorted(mine["won"] + theirs["won"]) == ["A0", "A1"]
+    assert facts(consumer) == sorted([f"{id} 1" for id in mine["won"]] + [f"{id} 2" for id in theirs["won"]])
+    claimed = mine["claimed"] + theirs["claimed"]
+    assert sorted(claimed) == [f"A{number}" for number in range(2, 8)]
+    events = consumer.rows("fct__qgate_events where operator is not null", "action")
+    assert events == [("claimed",)] * 6 + [("reinserted",)] * 2
 
 
 @pytest.mark.engines("postgres")

@@ -1,7 +1,6 @@
 """The review page's routes, through Flask's test client."""
 
 import contextlib
-import html
 import io
 import re
 import socket
@@ -11,42 +10,12 @@ import threading
 from pathlib import Path
 
 import pytest
-from dbt_qgate.review import create_app, queue, review_server, waiting
+from dbt_qgate import api
+from dbt_qgate.review import queue, review_server, waiting
 from support.orders import ID_FORMAT, QTY_RANGE, deliver, entries, facts, orders
+from support.page import TOKEN, Visitor
 
-TOKEN = "the-token"
 GATE = "/gates/fct"
-
-
-class Visitor:
-    def __init__(self, consumer, operator="reviewer"):
-        self.client = create_app(consumer.project, operator=operator, token=TOKEN).test_client()
-
-    def get(self, address, status=200):
-        return self._open("GET", address, status)
-
-    def post(self, address, status=200, **form):
-        return self._open("POST", address, status, data=form)
-
-    def _open(self, method, address, status, **options):
-        if "token=" not in address:
-            address += f"{'&' if '?' in address else '?'}token={TOKEN}"
-        response = self.client.open(address, method=method, follow_redirects=True, **options)
-        assert response.status_code == status, response.text
-        return response.text
-
-
-def address(page, text):
-    """The first link or form whose address holds `text`."""
-    return next(
-        found
-        for each in re.findall(r'(?:href|action)="(.*?)"', page)
-        if text in (found := html.unescape(each))
-    )
-
-
-def listed(page):
-    return re.findall(r'data-name="id">\s*<bdi>(.*?)</bdi>', page)
 
 
 def ids(consumer):
@@ -86,13 +55,13 @@ def test_only_the_printed_address_is_served(consumer, monkeypatch, caplog):
     assert "default-src 'none'" in home.headers["Content-Security-Policy"]
     assert "unsafe" not in home.headers["Content-Security-Policy"]
     assert home.headers["Cache-Control"] == "no-store"
-    assert "fct has not run on this target" in visitor.get(GATE)
-    assert "no gate other" in visitor.get("/gates/other", 400)
-    assert "no such page" in visitor.get("/nowhere", 404)
+    assert "fct has not run on this target" in visitor.open(GATE)
+    assert "no gate other" in visitor.open("/gates/other", 400)
+    assert "no such page" in visitor.open("/nowhere", 404)
 
     secret = "a row's text"
     monkeypatch.setattr(queue, "overview", lambda _: int(secret))
-    assert "failed unexpectedly" in visitor.get("/", 500)
+    assert "failed unexpectedly" in visitor.open("/", 500)
     assert "ValueError in queue.home" in caplog.text
     assert secret not in caplog.text and TOKEN not in caplog.text
 
@@ -114,98 +83,161 @@ def test_finding_correcting_and_deciding(consumer, monkeypatch):
     monkeypatch.setattr(queue, "PAGE_SIZE", 4)
     settings = {"stop": {"max_ratio": 1}, "retention": {"redact_after_days": 14, "delete_after_days": 90}}
     orders(consumer, **settings)
-    deliver(consumer, "mon", "A 61", "B 62", "C secret", "D 64")
+    deliver(consumer, "mon", "A 61", "B 62", "C secret", "D 64", "G 67")
     deliver(consumer, None, "E 65", "F 66", "<b> 1")
     consumer.run()
     me, other, entry = Visitor(consumer), Visitor(consumer, "auditor"), ids(consumer)
 
-    first = me.get(GATE)
-    assert "7 open entries" in first and "secret" not in first
-    assert sorted(listed(first) + listed(me.get(address(first, "page=2")))) == ["&lt;b&gt;", *"ABCDEF"]
-    assert "There is no page" in me.get(f"{GATE}?page={10**30}")
-    assert listed(me.get(f"{GATE}?reason=qty_type&state=&batch=")) == ["C"]
-    assert listed(me.get(f"{GATE}?column=id&value=B")) == ["B"]
-    assert "No entry matches" in me.get(f"{GATE}?state=dropped")
-    assert "has no reason" in me.get(f"{GATE}?reason=nonsense", 400)
-    assert len(listed(me.get(address(me.get(f"{GATE}?by=batch"), "no_batch")))) == 3
-    assert listed(me.get(address(me.get(f"{GATE}?by=id"), "where.id"))) == ["&lt;b&gt;"]
+    first = me.open(GATE)
+    assert "8 open entries" in first and "secret" not in first.source
+    assert sorted(first.listed + first.follow("Next").listed) == ["<b>", *"ABCDEFG"]
+    assert "There is no page" in me.open(f"{GATE}?page={10**30}")
+    assert first.press("Apply", reason="qty_type").listed == ["C"]
+    assert first.press("Apply", find=" b ").listed == ["<b>", "B"]
+    assert "has no reason" in me.open(f"{GATE}?reason=nonsense", 400)
+    assert len(me.open(f"{GATE}?by=batch").follow("empty").listed) == 3
+    assert me.open(f"{GATE}?by=id").follow("<b>").listed == ["<b>"]
+    assert "Nothing is chosen" in first.press("Drop", status=400)
 
-    # Only a POST shows a row, and each one is logged.
-    c = f"{GATE}/entries/{entry['C']}"
-    claimed = me.post(f"{GATE}/claim?reason=qty_type")
-    assert "qty is not a valid integer" in claimed and "secret" not in claimed
-    me.get(f"{c}/row", 405)
-    assert "secret" in me.post(f"{c}/row")
+    # Only a button shows a row, and each look is logged.
+    claimed = me.open(f"{GATE}?reason=qty_type").press("Claim next")
+    assert "qty must be a whole number such as 12" in claimed and "secret" not in claimed.source
+    assert "secret" not in me.open(f"{GATE}/entries/{entry['C']}?look=guess").source
+    editor = claimed.press("Reveal")
     assert actions(consumer, entry["C"]) == ["quarantined", "claimed", "shown"]
-    cell = {"column": "qty", "was": "secret"}
-    assert "another person has claimed" in other.post(f"{c}/post", 409, **cell, text="3")
-    assert "another person has claimed them: 1" in other.post(f"{GATE}/drop?id={entry['C']}", count=1)
-    refused = me.post(f"{c}/post", 409, **cell, text="333")
-    assert "it fails qty_range" in refused and "333</textarea>" in refused
-    assert "333</textarea>" in me.post(f"{c}/post", 400, **cell, text="333", waive="qty_range")
-    assert "Gave back 1 entry" in me.post(f"{GATE}/unclaim?id={entry['C']}", count=1)
-    assert "Posted" in me.post(f"{c}/post", **cell, text="333", waive="qty_range", note="a bulk order")
-    assert "Nothing to post" in me.post(f"{c}/post", **cell, text="333", waive="qty_range", note="again")
+    assert "another person has claimed them: 1" in other.open(f"{GATE}/drop?id={entry['C']}").press("Drop")
+    refused = editor.press("Post", cells={"qty": "333"})
+    assert "Not posted: qty must be from 1 to 50." in refused and "333</textarea>" in refused.source
+    refused = refused.press("Post", waive="qty_range")
+    assert "a waiver needs" in refused and "333</textarea>" in refused.source
+    assert "Posted" in refused.press("Post", note="a bulk order")
+    assert "Posted" in refused.press("Post", note="a bulk order")
+    assert actions(consumer, entry["C"]).count("reinserted") == 2
 
-    a = f"{GATE}/restore?id={entry['A']}"
-    assert "Waive qty_range" in me.get(a)
-    assert "Not every row was restored" in me.post(a, count=1)
-    assert "Would post" in me.post(a, count=1, waive="qty_range", dry_run="")
-    assert facts(consumer) == ["C 333"]
-    assert "Waived: qty_range" in me.post(a, count=1, waive="qty_range", note="agreed")
+    # The loser of a race sees what the winner posted, and can amend that.
+    mine, theirs = (each.open(f"{GATE}/entries/{entry['G']}").press("Reveal") for each in (me, other))
+    theirs.press("Post", cells={"qty": "7"})
+    lost = mine.press("Post", cells={"qty": "8"})
+    assert "restored by auditor" in lost and 'Your edit was not posted: qty "8"' in lost
+    assert "As it came Posted day mon mon id G G qty 67 7" in lost and "8</textarea>" not in lost.source
+    amended = lost.press("Amend", cells={"qty": "9"})
+    assert facts(consumer) == ["C 333", "G 9"]
+    assert [link["text"] for link in amended.links if "…" in link["text"]] == ["Undo…", "Hold…"]
 
-    # A whole filter is decided only at the count that the person saw.
-    asked = me.get(f"{GATE}/drop?batch=mon")
-    assert "Drop 2 entries?" in asked
-    assert "has changed" in me.post(address(asked, "/drop"), 409, count=3)
-    assert "needs its last day" in me.post(f"{GATE}/hold", 400, count=5, until="soon")
-    assert "Lift the hold" in me.post(f"{GATE}/hold?id={entry['B']}", count=1, until="2999-01-01")
-    dropped = me.post(address(asked, "/drop"), count=2)
-    assert "Raw rows erased: 1" in dropped and "until their hold ends: 1" in dropped
-    assert "has expired" in me.post(f"{GATE}/entries/{entry['D']}/row")
-    assert "Lifted the hold from 1 entry" in me.post(f"{GATE}/lift?id={entry['B']}", count=1)
-    assert "<b>" in me.get(address(me.post(f"{GATE}/return?reason=id_format", count=1), "/files/"))
+    # A decision covers the entries that were listed, even if others come to the same count.
+    asked = me.open(f"{GATE}?batch=mon").press("Drop", scope="all")
+    assert "Drop 3 entries?" in asked and sorted(asked.listed) == ["A", "B", "D"]
+    undo = other.open(f"{GATE}/entries/{entry['G']}").follow("Undo")
+    assert "Back in the queue: 1" in undo.press("Undo")
+    trial = other.open(f"{GATE}/restore?id={entry['A']}").press("See the dry run", waive="qty_range")
+    assert "Posted 1 row." in trial.press("Post 1 row", note="agreed")
+    asked = asked.press("Drop")
+    assert "changed since you saw them" in asked and sorted(asked.listed) == ["B", "D", "G"]
+    holding = me.open(f"{GATE}/hold?id={entry['B']}")
+    assert "needs its last day" in holding.press("Hold", until="soon")
+    holding.press("Hold", until="2999-01-01")
+    dropped = asked.press("Drop")
+    assert "Raw rows erased: 2" in dropped and "until their hold ends: 1" in dropped
+    erased = me.open(f"{GATE}/entries/{entry['D']}")
+    assert "was erased" in erased and "Undo…" not in erased
+    assert "Lifted the hold from 1 entry" in me.open(f"{GATE}/lift?id={entry['B']}").press("Lift")
+    assert not {"Drop…", "Restore…"} & {each["text"] for each in me.open(f"{GATE}?state=dropped").buttons}
+    returned = me.open(f"{GATE}?reason=id_format").press("Return", scope="all").press("Return")
+    assert "id must match the pattern ^[A-Z][0-9]*$" in returned.follow("Download").source
     assert entries(consumer, "returned") == ["<b> 1 id_format"]
 
-    def upload(text, status=200):
-        return me.post(f"{GATE}/corrections", status, file=(io.BytesIO(text.encode()), "prüfung.csv"))
+    def upload(text):
+        return me.open(f"{GATE}/corrections").press("See", file=(io.BytesIO(text.encode()), "prüfung.csv"))
 
-    sheet = me.post(f"{GATE}/export", format="csv")
+    sheet = me.open(f"{GATE}/export?scope=all").press("Export").source
     assert actions(consumer, entry["E"]) == ["quarantined", "exported"]
-    assert "prüfung.csv: the file is empty" in upload("", 400)
-    trial = upload(sheet.replace(",65,", ",5,7"))
+    assert "prüfung.csv: the file is empty" in upload("")
+    trial = upload(sheet.replace(",65,", ",5,-7"))
     assert "it changes version, which did not fail" in trial and "Post 1 row" not in trial
-    assert '<input type="checkbox" name="also" value="version">' in trial
-    trial = me.post(address(trial, "/dry-run"), also="version")
-    assert '<input type="hidden" name="also" value="version">' in trial
-    assert "Post 1 row" in trial and "it fails qty_range" in trial
-    assert facts(consumer) == ["A 61", "C 333"]
-    me.post(address(trial, "/corrections/"), also="version")
-    assert facts(consumer) == ["A 61", "C 333", "E 5"]
-    assert "Upload it again" in me.post(address(trial, "/corrections/"), 400)
+    trial = trial.press("See the dry run", also="version")
+    assert trial.listed == ["E"] and "version: → -7" in trial and "still in the queue: 1 line" in trial
 
-    check = f"{GATE}/entries/{entry['F']}/check"
-    assert '"passes":false' in me.post(check)
+    # Once the rule is loosened, the other line would be posted too.
     orders(consumer, create=False, rules=[ID_FORMAT, {**QTY_RANGE, "max": 100}], **settings)
-    assert '"passes":true' in me.post(check)
+    trial = trial.press("Post 1 row")
+    assert "changed since the dry run" in trial and facts(consumer) == ["A 61", "C 333"]
+    posted = trial.press("Post 2 rows")
+    assert facts(consumer) == ["A 61", "C 333", "E 5", "F 66"]
+    posted.follow("Undo").press("Undo the decision on 2 entries")
+    assert facts(consumer) == ["A 61", "C 333"]
     consumer.write("expectations.yml", "gates: [")
-    assert "expectations.yml" in me.get(GATE, 400)
+    assert "expectations.yml" in me.open(GATE, 400)
+
+
+@pytest.mark.engines("sqlite")
+def test_rivals_a_ledger_and_another_gates_export(consumer):
+    orders(consumer)
+    deliver(consumer, "mon", "A 11", "A 12")
+    consumer.source("costs")
+    consumer.gate("ledger", "costs", columns={"amount": "integer"})
+    file = consumer.write("costs.csv", "vendor,amount\nink,1\npens,two\npaper,3,extra\nglue,4\ntape,5\n")
+    api.load(consumer.project, "raw.costs", [file])
+    consumer.run()
+    me, other = Visitor(consumer), Visitor(consumer, "auditor")
+
+    theirs = other.open(GATE).press("Claim next")
+    mine = me.open(f"{GATE}?state=held").follow("A").press("Reveal")
+    assert "Other row in review by auditor" in mine and re.search("qty (11 12|12 11)", mine.text)
+    assert "another person has claimed a row with its key" in mine.press("Post")
+    assert len(entries(consumer, "in_review")) == 1 and facts(consumer) == []
+    theirs.follow("Give back").press("Give back")
+    assert "Posted" in mine.press("Post")
+    assert len(facts(consumer)) == len(entries(consumer, "superseded")) == 1
+
+    lines = me.open("/gates/ledger")
+    assert lines.listed == ["Row 2 of batch 1", "Row 3 of batch 1"] and "pens" not in lines.source
+    assert "pens two" in lines.press("Reveal these rows")
+    editor = lines.follow("Row 3").press("Reveal")
+    assert "key is broken" not in editor
+    editor.press("Post", cells={"vendor": "paper", "amount": "3"})
+    assert ("paper", 3) in consumer.rows("ledger", "vendor, amount")
+
+    sheet = me.open("/gates/ledger/export?scope=all").press("Export").source
+    for text in (sheet, "\n".join(line.split(",")[0] for line in sheet.splitlines())):
+        refused = me.open(f"{GATE}/corrections").press("See", file=(io.BytesIO(text.encode()), "mine.csv"))
+        assert "mine.csv: it is an export of ledger, not of fct" in refused
 
 
 @pytest.mark.engines("sqlite")
 def test_stopped_batches(consumer):
-    orders(consumer, stop={"max_ratio": 0.2})
-    deliver(consumer, "mon", "A 1", "B 99")
-    deliver(consumer, "tue", "C 1", "D 99")
+    orders(consumer, stop={"max_ratio": 0.4, "rules": {"id_format": {"max_ratio": 0.3333}}})
+    deliver(consumer, "1", "A 1", "A1 1", "A2 1", "A3 1", "a 99")
+    consumer.run()
+    deliver(consumer, "2", "B 1", "B1 1", "B2 99")
+    consumer.run()
+    deliver(consumer, "3", "C 1", "C1 1", "c 1")
+    deliver(consumer, "4", "D 1", "D1 99")
+    deliver(consumer, "5", "E 99", "E1 99")
     consumer.run(ok=False)
-    me = Visitor(consumer)
-    page = me.get(address(me.get("/"), "/batches"))
-    assert page.count("Accept its 2 rows") == page.count("qty_range <b>1</b>") == 2
-    me.post(address(page, "stopped=tue"), 400)
-    me.post(address(page, "stopped=tue"), decision="reject")
-    assert "No batch of fct is stopped" in me.post(address(page, "stopped=mon"), decision="accept")
-    assert (facts(consumer), entries(consumer)) == (["A 1"], ["B 99 qty_range"])
-    assert "no stopped batch" in me.post(address(page, "stopped=mon"), 409, decision="accept")
+    me, other = Visitor(consumer), Visitor(consumer, "auditor")
+    home = me.open("/")
+    assert "Growing: qty_range" in home and "stopped by another limit" in home
+    assert "1 of 3 rows fail id_format (33.333%; the limit is 33.330%)" in home
+    assert re.findall(r"now: ([a-z_ +]+ [0-9]+)", home.text) == ["id_format + qty_range 1", "qty_range 1"]
+
+    older = home.follow("fct Decide")
+    assert "Failing in this batch 50% Failing usually 25%" in older
+    assert "is rejected" in other.open(f"{GATE}/batches").press("Confirm", 1, decision="reject")
+    assert "Batch 4 was rejected by auditor" in older.press("Confirm", 1, decision="accept")
+
+    consumer.sql("alter table orders rename to away")
+    failed = older.press("Confirm", 0, decision="accept")
+    assert "Batch 3 is accepted, but the run failed" in failed and "The next run takes it." in failed
+    consumer.sql("alter table away rename to orders")
+    for _ in range(2):
+        assert "Batch 3 is accepted: 2 loaded, 1 quarantined." in failed.press("Confirm", decision="accept")
+    assert facts(consumer)[-2:] == ["C 1", "C1 1"]
+
+    # The feed is as bad as its last delivery.
+    assert list(dict.fromkeys(re.findall(r"([0-9]), run [0-9]: ", me.open("/").text)))[-1] == "5"
+    assert "3, run 5" not in me.open("/")
+    assert 'qgate_last_batch_failure_ratio{gate="fct"} 1.0' in api.metrics(consumer.project).text
+    assert "is rejected" in older.press("Confirm", 2, decision="reject")
 
 
 HOLD_THE_FILE = {
@@ -230,7 +262,7 @@ def test_a_request_during_a_run_shows_the_busy_page_and_goes_on(consumer, monkey
     deliver(consumer, "mon", "A 1", "B 99")
     consumer.run()
     me = Visitor(consumer)
-    assert listed(me.get(GATE)) == ["B"]
+    assert me.open(GATE).listed == ["B"]
 
     # Neither of these waits long for a lock, so the idle page holds none.
     script = f"{HOLD_THE_FILE[consumer.engine.name]}; print('held', flush=True); input()"
@@ -240,7 +272,7 @@ def test_a_request_during_a_run_shows_the_busy_page_and_goes_on(consumer, monkey
         threads = set(threading.enumerate())
         busy = me.client.get(f"{GATE}?token={TOKEN}")
         assert busy.status_code == 503 and "The warehouse is busy" in busy.text
-    assert listed(me.get(busy.headers["Refresh"].partition("url=")[2])) == ["B"]
+    assert me.open(busy.headers["Refresh"].partition("url=")[2]).listed == ["B"]
     for abandoned in set(threading.enumerate()) - threads:
         abandoned.join()
 
@@ -257,4 +289,4 @@ def test_a_run_that_starts_during_a_request_goes_through(consumer):
         printed = run.stdout.read()
         assert run.wait() == 0, printed
     assert facts(consumer) == ["A 1"]
-    assert listed(Visitor(consumer).get(GATE)) == ["B"]
+    assert Visitor(consumer).open(GATE).listed == ["B"]

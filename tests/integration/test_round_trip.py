@@ -54,9 +54,9 @@ def test_every_value_survives_each_format(consumer):
     assert "f" not in {cell.data_type for row in sheet for cell in row}
     sheet.delete_rows(2 + 2 * size, size)
     sheet.delete_rows(2, size)
-    sheet["F1"], sheet["F3"] = "notes", "asked the shop"
+    sheet["G1"], sheet["G3"] = "notes", "asked the shop"
     for row in range(2, size + 2):
-        sheet.cell(row, 4, 5)
+        sheet.cell(row, 5, 5)
     workbook.save(paths[1])
     assert counts(consumer.json("reinsert", "fct", paths[1], *WHO)) == {"posted": size}
 

@@ -10,7 +10,7 @@ from dbt_qgate.report import charts
 
 def batch(failed, judged, limit, cause=None):
     state = "stopped" if cause else "succeeded"
-    counts = {"rows": judged, "failed": failed, "judged": judged, **dict.fromkeys(FATES, 0)}
+    counts = {"rows": judged, "failed": failed, "judged": judged, "deleted": 0, **dict.fromkeys(FATES, 0)}
     rest = {"usual": True, "decision": None, "reasons": {}, "warnings": {}, "at": None}
     return BatchRecord(run=1, batch="a\x00<b>", state=state, max_ratio=limit, cause=cause, **counts, **rest)
 
@@ -49,6 +49,6 @@ def test_no_bar_of_ages_spans_the_limit(ages, limit, bars):
 
 def test_rare_reasons_share_a_series():
     reasons = {f"r{n}": 10 - n for n in range(8)}
-    chart = charts.backlog(SimpleNamespace(backlog={1: {}}, status=SimpleNamespace(reasons=reasons)))
+    chart = charts.backlog(SimpleNamespace(backlog={"run 1": {}, "now": reasons}))
     assert chart.legend == ["r0", "r1", "r2", "r3", "r4", "3 other reasons"]
     assert "now: 3 other reasons 12" in tooltips(chart)

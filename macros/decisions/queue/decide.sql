@@ -51,6 +51,6 @@
 {% endmacro %}
 
 {# One write: the record that `operator` saw the raw rows of `rows`. `action` says how: shown, exported. #}
-{% macro log_access(gate, rows, action, operator) %}
-  {{ return(qgate.append_events(gate, rows, action, operator)) }}
+{% macro log_access(gate, rows, action, operator, note=none) %}
+  {{ return(qgate.append_events(gate, rows, action, operator, note)) }}
 {% endmacro %}

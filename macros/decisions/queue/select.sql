@@ -7,7 +7,8 @@
 
 {# The same as a condition on `e`. A deleted entry has no id, and is never selected. #}
 {% macro is_selected(gate, selection, default_state='open') %}
-  {% set state = selection.state or ('all' if selection.ids else default_state) %}
+  {% set state = selection.state
+    or ('decided' if selection.decided_at else 'all' if selection.ids else default_state) %}
   {% set conditions = ['e.is_open = 1'] if state in ('open', 'held', 'in_review') else ['e.entry_id is not null'] %}
   {% if state == 'decided' %}
     {% do conditions.append("e.state in ('dropped', 'returned', 'restored')") %}
@@ -26,6 +27,12 @@
   {% endif %}
   {% if selection.would_pass %}
     {% do conditions.append('e.would_pass = 1') %}
+  {% endif %}
+  {% if selection.decided_at %}
+    {% do conditions.append('e.closed_at = ' ~ qgate.time_literal(selection.decided_at)) %}
+  {% endif %}
+  {% if selection.find %}
+    {% do conditions.append(qgate._has_text(gate, selection.find)) %}
   {% endif %}
   {% if selection.where and gate.meta and gate.meta.described %}
     {% do conditions.append(qgate._has_labels(gate, selection.where)) %}
@@ -58,6 +65,25 @@
     {{ return(column.name) }}
   {% endfor %}
   {{ return(name) }}
+{% endmacro %}
+
+{# Whether the id or a label has this text in it. Engines disagree on lower(), so its letters' capitals are named. #}
+{% macro _has_text(gate, text) %}
+  {% set wanted, capitals, tests = [], {}, [] %}
+  {% for letter in text %}
+    {% set small = letter | lower if letter | lower | length == 1 else letter %}
+    {% do wanted.append(small) %}
+    {% for other in (letter, small | upper) if other != small and other | length == 1 %}
+      {% do capitals.update({other: small}) %}
+    {% endfor %}
+  {% endfor %}
+  {% for name in (gate.key + gate.keep) | unique %}
+    {% set label = qgate.json_field('e.labels', qgate.label_name(gate, name)) %}
+    {% set folded = label if not capitals else qgate.dialect().translate.format(
+      label, qgate.literal(capitals | join), qgate.literal(capitals.values() | join)) %}
+    {% do tests.append(qgate.position_of(qgate.literal(wanted | join), folded) ~ ' > 0') %}
+  {% endfor %}
+  {{ return('(' ~ (['e.entry_id = ' ~ qgate.literal(wanted | join)] + tests) | join(' or ') ~ ')') }}
 {% endmacro %}
 
 {# Values match as they came. A whole key also matches as the fact table spells it: 7 finds 007. #}

@@ -6,6 +6,7 @@ These modules import their work inside the command's body, which keeps `qgate --
 import csv
 import functools
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -58,15 +59,23 @@ def _name_target(target: str) -> None:
     click.echo(f"Target: {target}", err=True)
 
 
+def _moment(text: str) -> datetime:
+    if (moment := datetime.fromisoformat(text)).tzinfo is None:
+        raise ValueError("it lacks its offset, such as +00:00.")
+    return moment
+
+
 def selection_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add `[ID]...` and the filters, below the argument GATE. The command receives `selection`."""
 
     @click.argument("ids", metavar="[ID]...", nargs=-1)
     @click.option("--reason", help="Only entries that failed this rule.")
     @click.option("--batch", help="Only entries of this batch.")
-    @click.option("--state", help="Only entries in this state; or open, or all.")
+    @click.option("--state", help="Only entries in this state; or open, decided or all.")
     @click.option("--would-pass", is_flag=True, help="Only entries that pass today's rules.")
     @click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="A key or `keep` column's value.")
+    @click.option("--find", metavar="TEXT", help="Part of a key or `keep` column's value, in any case.")
+    @click.option("--decided-at", metavar="MOMENT", type=_moment, help="From a decision's --json.")
     @click.option("--all", is_flag=True, help="Every entry, without a filter.")
     @functools.wraps(command)
     def with_selection(where: tuple[str, ...], **options: Any) -> None:
@@ -75,9 +84,8 @@ def selection_options(command: Callable[..., None]) -> Callable[..., None]:
         values = dict(pair.split("=", 1) for pair in where if "=" in pair)
         if len(values) < len(where):
             raise click.BadParameter("write COLUMN=VALUE, once for each column.", param_hint="--where")
-        chosen = {
-            name: options.pop(name) for name in ("ids", "reason", "batch", "state", "would_pass", "all")
-        }
+        parts = ("ids", "reason", "batch", "state", "would_pass", "find", "decided_at", "all")
+        chosen = {name: options.pop(name) for name in parts}
         command(selection=Selection(where=values, **chosen), **options)
 
     return with_selection

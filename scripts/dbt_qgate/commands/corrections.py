@@ -1,4 +1,4 @@
-"""`qgate export`, `reinsert`, `restore` and `return`."""
+"""`qgate export`, `reinsert`, `fix`, `restore` and `return`."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from dbt_qgate.commands import (
     selection_options,
 )
 from dbt_qgate.errors import NEEDS_A_PERSON
-from dbt_qgate.output import cell, counted, print_json, print_table
+from dbt_qgate.output import cell, counted, print_json, print_table, quoted
 
 if TYPE_CHECKING:
     from dbt_qgate.corrections import Change, Reinsertion, RowOutcome
@@ -77,6 +77,26 @@ def reinsert(project: Project, as_json: bool, gate: str, file: Path, **options: 
 @click.command()
 @click.argument("gate")
 @selection_options
+@click.option("--column", required=True, help="The column that fails.")
+@click.option(
+    "--from", "old", required=True, metavar="VALUE", help="Exactly as it came; '' for an empty cell."
+)
+@click.option("--to", "new", required=True, metavar="VALUE", help="What it should be.")
+@_waive_option
+@click.option("--dry-run", is_flag=True, help="Show what would happen, and only log the look.")
+@operator_option
+@note_option
+@project_options
+def fix(project: Project, as_json: bool, gate: str, **options: Any) -> None:
+    """Correct one value in every open entry that fails with it."""
+    from dbt_qgate import corrections
+
+    _report(gate, corrections.fix(project, gate, **options), as_json, with_lines=False)
+
+
+@click.command()
+@click.argument("gate")
+@selection_options
 @_waive_option
 @_dry_run_option
 @operator_option
@@ -128,7 +148,8 @@ def _report(gate: str, result: Reinsertion, as_json: bool, with_lines: bool) -> 
     if as_json:
         listed = [{k: v for k, v in vars(row).items() if result.dry_run or k != "changes"} for row in rows]
         about = {
-            name: getattr(result, name) for name in ("dry_run", "kept", "unconfirmed", "ignored_columns")
+            name: getattr(result, name)
+            for name in ("dry_run", "kept", "unconfirmed", "ignored_columns", "decided_at")
         }
         print_json({**result.counts, **about, "rows": listed})
     else:
@@ -145,7 +166,7 @@ def _report(gate: str, result: Reinsertion, as_json: bool, with_lines: bool) -> 
             click.echo(f"If --dry-run shows only changes that you meant, pass {also}")
             click.echo("If a spreadsheet made them, delete those columns from the file, or export as xlsx.")
         counts = ", ".join(f"{n:,} {name}" for name, n in result.counts.items() if n or name == "posted")
-        click.echo(f"{gate}: {counts}." + " This was a dry run: nothing was written." * result.dry_run)
+        click.echo(f"{gate}: {counts}." + " This was a dry run: nothing was posted." * result.dry_run)
     if result.needs_a_person:
         raise click.exceptions.Exit(NEEDS_A_PERSON)
 
@@ -170,6 +191,5 @@ def _print_rows(rows: list[RowOutcome], dry_run: bool, with_lines: bool) -> None
 
 
 def _change(change: Change) -> str:
-    before = "" if change.before is None else f' "{change.before}"'
-    after = "NULL" if change.after is None else f'"{change.after}"'
-    return f"{change.column}:{before} -> {after}"
+    before = "" if change.before is None else f" {quoted(change.before)}"
+    return f"{change.column}:{before} -> {quoted(change.after)}"

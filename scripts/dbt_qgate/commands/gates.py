@@ -1,4 +1,4 @@
-"""`qgate compile`, `run`, `check`, `accept` and `reject`."""
+"""`qgate compile`, `run`, `check`, `inspect`, `accept` and `reject`."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from dbt_qgate.commands import (
 )
 from dbt_qgate.commands.status import print_status
 from dbt_qgate.errors import NEEDS_A_PERSON, STOPPED
-from dbt_qgate.output import cell, print_json, print_table
+from dbt_qgate.output import cell, print_json, print_table, quoted
 
 if TYPE_CHECKING:
     from dbt_qgate.gates import Run
@@ -88,6 +88,43 @@ def check(project: Project, as_json: bool, gate: str, file: Path | None, **readi
 @click.argument("gate")
 @click.argument("batch", required=False)
 @operator_option
+@project_options
+def inspect(project: Project, as_json: bool, gate: str, batch: str | None, operator: str) -> None:
+    """A stopped batch, with a sample of its rows. The look is logged."""
+    from dbt_qgate.stops import inspect_batch
+
+    found = inspect_batch(project, gate, batch, operator=operator)
+    if as_json:
+        return print_json(found)
+    stop = found.stop
+    what = ", ".join(stop.files or stop.batches) or f"run {stop.run}"
+    lines = [
+        f"{gate}: {what} stopped on {cell(stop.stopped_at)}",
+        f"  {stop.cause}",
+        *(
+            f"  {name}: {share.rows:,} ({share.ratio:.2%}"
+            + (")" if share.usual_ratio is None else f", usually {share.usual_ratio:.2%})")
+            for name, share in [("any reason", stop.failures), *stop.reasons.items()]
+            if share.ratio
+        ),
+        *(f"  {look.operator} looked at it on {cell(look.at)}" for look in stop.looks),
+        *(
+            f"  {each.failing:,} of {found.failing:,} failing rows have {each.column} {quoted(each.value)}, "
+            f"and {each.passing:,} of {found.passing:,} that pass"
+            for each in found.clusters
+        ),
+        "" if found.sample else "It has no rows to show.",
+    ]
+    click.echo("\n".join(map(cell, lines)))
+    if found.sample:
+        rows = ([", ".join(each.reasons) or "-", *map(quoted, each.row.values())] for each in found.sample)
+        print_table(["fails", *found.sample[0].row], rows)
+
+
+@click.command()
+@click.argument("gate")
+@click.argument("batch", required=False)
+@operator_option
 @note_option
 @project_options
 def accept(
@@ -120,7 +157,8 @@ def reject(
 
 def _finish(result: Run, as_json: bool, alarm: bool = True) -> None:
     stopped = result.status.run_state == "stopped"
-    for line in [*result.notes, result.message if stopped else f"{result.status.gate}: {result.message}"]:
+    message = result.message if stopped else f"{result.status.gate}: {result.message}"
+    for line in filter(None, [*result.notes, result.accepted, message]):
         click.echo(line, err=as_json)
     if as_json:
         print_json([result.status])

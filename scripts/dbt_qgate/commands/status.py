@@ -56,6 +56,8 @@ def print_status(status: Status) -> None:
         )
     for stopped in status.stopped_batches:
         click.echo(f"  stopped batch {cell(stopped.name)}".rstrip() + f": {stopped.cause}")
+        if stopped.accepted:
+            click.echo("    it is accepted, and the next run takes it")
     for drift in status.drift:
         click.echo(f"  {cell(drift)}")
     if not status.calibrated:

@@ -1,15 +1,14 @@
-"""`qgate show` and `log`."""
+"""`qgate show`, `values` and `log`."""
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING
 
 import click
 
 from dbt_qgate.commands import operator_option, project_options, selection_options
 from dbt_qgate.commands.entries import queue_table
-from dbt_qgate.output import cell, pairs, print_json, print_table
+from dbt_qgate.output import cell, pairs, print_json, print_table, quoted
 
 if TYPE_CHECKING:
     from dbt_qgate.entries import Event, Failure, Selection
@@ -27,18 +26,47 @@ def show(project: Project, as_json: bool, gate: str, entry_id: str, operator: st
 
     shown = entries.show(project, gate, entry_id, operator=operator)
     if as_json:
-        return print_json({**vars(shown.entry), "failures": shown.failures, "row": shown.row})
+        return print_json({**vars(shown.entry), **{k: v for k, v in vars(shown).items() if k != "entry"}})
     print_table(*queue_table([shown.entry]))
     click.echo("\n".join(["", *map(_failure_line, shown.failures), ""]))
     if shown.row is None:
         erased = shown.entry.erased_at
-        return click.echo(
+        click.echo(
             f"Its raw row {'was erased' if erased else 'expired'}: {cell(erased or shown.entry.expires_at)}"
         )
-    # The value comes last, as it may be long.
-    failed = {name: [f.reason for f in shown.failures if f.column == name] for name in shown.row}
+    versions = {
+        "value": shown.row,
+        "corrected" if shown.entry.is_open else "posted": shown.corrected,
+        **{f"rival {rival.entry.entry_id}": rival.row for rival in shown.rivals},
+    }
+    # The values come last, as they may be long.
+    if rows := {title: row for title, row in versions.items() if row}:
+        names = next(iter(rows.values()))
+        failed = {name: [f.reason for f in shown.failures if f.column == name] for name in names}
+        lines = ([n, ", ".join(failed[n]), *(quoted(row[n]) for row in rows.values())] for n in names)
+        print_table(["column", "fails", *rows], lines)
+
+
+@click.command()
+@click.argument("gate")
+@selection_options
+@click.option("--column", required=True, help="The column that fails.")
+@operator_option
+@project_options
+def values(
+    project: Project, as_json: bool, gate: str, selection: Selection, column: str, operator: str
+) -> None:
+    """The values that a column fails with, most frequent first. The look is logged."""
+    from dbt_qgate import entries
+
+    found = entries.offending_values(project, gate, column, selection, operator=operator)
+    if as_json:
+        return print_json(found)
+    if not found:
+        return click.echo(f"{gate}: no open entry fails in {cell(column)}.")
     print_table(
-        ["column", "fails", "value"], ([n, ", ".join(failed[n]), _value(v)] for n, v in shown.row.items())
+        ["entries", "reasons", "nearest", "value"],
+        ([each.entries, ", ".join(each.reasons), each.nearest, quoted(each.value)] for each in found),
     )
 
 
@@ -69,8 +97,12 @@ def log(project: Project, as_json: bool, gate: str, selection: Selection, raw: b
 def _failure_line(failure: Failure) -> str:
     version = f"version {failure.version}" + (", changed since" if failure.rule_changed else "")
     facts = "; ".join(filter(None, [failure.version and version, pairs(failure.details, " ")]))
-    about = f": {failure.description}" if failure.description else ""
-    return cell(f"{failure.reason}{f' ({facts})' if facts else ''}{about}")
+    words = [
+        f"{failure.explanation}.",
+        failure.description,
+        failure.nearest and f"Did you mean {failure.nearest}?",
+    ]
+    return cell(f"{failure.reason}{f' ({facts})' if facts else ''}: {' '.join(filter(None, words))}")
 
 
 def _event_lines(event: Event) -> list[str]:
@@ -90,11 +122,6 @@ def _event_lines(event: Event) -> list[str]:
         event.waived and f"waived: {', '.join(event.waived)}",
         event.note and f"note: {event.note}",
         event.fingerprint and f"fingerprint: {event.fingerprint}",
-        event.row and "row: " + pairs({name: _value(value) for name, value in event.row.items()}, "="),
+        event.row and "row: " + pairs({name: quoted(value) for name, value in event.row.items()}, "="),
     ]
     return [cell(line) for line in lines if line]
-
-
-def _value(value: object) -> str:
-    """Quoted, so that NULL, empty text and stray spaces can be told apart."""
-    return "NULL" if value is None else json.dumps(value, ensure_ascii=False, default=str)

@@ -1,7 +1,7 @@
 """The way back for quarantined rows: export them, correct them, and post them or send them upstream."""
 
 from dbt_qgate.corrections.exporting import Exported, export, return_entries
-from dbt_qgate.corrections.posting import correct, reinsert, restore
+from dbt_qgate.corrections.posting import correct, fix, reinsert, restore
 from dbt_qgate.corrections.results import OUTCOMES, Change, Reinsertion, RowOutcome
 from dbt_qgate.corrections.reversing import Evicted, Undone, evict, undo
 
@@ -16,6 +16,7 @@ __all__ = [
     "correct",
     "evict",
     "export",
+    "fix",
     "reinsert",
     "restore",
     "return_entries",

@@ -10,6 +10,7 @@ import pyarrow as pa
 from dbt_qgate.corrections.lines import Column, Lines
 from dbt_qgate.corrections.respelling import is_damaged, is_respelled
 from dbt_qgate.corrections.sheets import without_nul
+from dbt_qgate.entries.reasons import failed_columns
 from dbt_qgate.state import Gate
 from dbt_qgate.warehouse import Row
 
@@ -43,13 +44,13 @@ def sort_cells(gate: Gate, lines: Lines, differing: Iterable[Row], amend: bool) 
     origin = {
         gate["named"].get(name.lower(), {}).get("index") for name in (gate["batch"] or "", "_batch", "_row")
     }
-    failed_columns = cache(lambda reasons: _failed_columns(gate, reasons.split(",")))
+    failed_by = cache(lambda reasons: set(failed_columns(gate, reasons.split(","))))
 
     for row in differing:
         line, index, was, cell, reasons, by_key, is_open = row.values()
         name, column = columns[index]
         kind = lines.kinds[line].get(name) if line in lines.kinds else None
-        failed = column["name"] in failed_columns(reasons)
+        failed = column["name"] in failed_by(reasons)
         if (
             was
             and cell
@@ -72,18 +73,6 @@ def sort_cells(gate: Gate, lines: Lines, differing: Iterable[Row], amend: bool) 
     for line, names in cells.unconfirmed.items():
         cells.refused.setdefault(line, f"it changes {', '.join(names)}, which did not fail")
     return cells
-
-
-def _failed_columns(gate: Gate, reasons: list[str]) -> set[str]:
-    """A rule on one column fails that cell alone, whatever its `when` reads."""
-    in_sql = {rule["name"] for rule in gate["rules"] if rule["type"] == "sql"}
-    return {
-        name
-        for check in gate["checks"]
-        if check["name"] in reasons
-        for name in check["reads"]
-        if check["column"] in (None, name) or check["name"] in in_sql or check["type"] == "malformed"
-    }
 
 
 def _problem(cell: str, kind: str | None, column: Column, from_a_sheet: bool) -> str | None:

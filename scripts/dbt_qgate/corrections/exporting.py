@@ -1,13 +1,16 @@
 """`export` and `return`: entries with their raw rows, as a file."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from dbt_qgate.corrections.sheets import ENTRY_ID, PROBLEMS, REASONS, headers, write_sheet, writer_for
 from dbt_qgate.entries import Selection, viewer
+from dbt_qgate.entries.reasons import read_reasons
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import progress
-from dbt_qgate.state import DUPLICATE_KEY_DESCRIPTION, Gate, person
+from dbt_qgate.state import Gate, moment_of_decision, person
 from dbt_qgate.warehouse import Project, Session
 
 
@@ -22,6 +25,8 @@ class Exported:
     """Entries that `return` left alone, as they were closed already."""
     claimed: int = 0
     """Entries that `return` left alone, as another person has claimed them."""
+    decided_at: datetime | None = None
+    """Of a return. A `Selection` with it finds these entries, for `undo`."""
 
 
 def export(
@@ -55,7 +60,7 @@ def return_entries(
     operator: str,
     note: str | None = None,
 ) -> Exported:
-    """Close entries as `returned`, and write the file to send upstream, with each failed rule's description.
+    """Close entries as `returned`, and write the file to send upstream, which says what is wrong with each.
 
     The file must be new: it may be the only list of what was returned. By default it is named after the gate.
     """
@@ -66,16 +71,19 @@ def return_entries(
     with progress(f"Returning entries of {gate}"), project.session() as session:
         opened = session.call("open_gate", gate)
         selected = selection.relation(session, opened)
+        moment = moment_of_decision(session, opened)
         decided = session.call("decide", opened, selected, "returned", "returned", operator, note)
         if decided["count"]:
             if path.exists() and path.stat().st_size:
                 raise InputError(f"{path} exists already. Nothing was returned. Name a new file with -o.")
-            _write(session, opened, decided["entries"], path, with_problems=True)
+            _write(session, opened, decided["entries"], path)
             access = session.call("log_access", opened, decided["entries"], "exported", operator)
             session.call("apply", opened, [access, *decided["writes"]])
         session.call("commit", opened)
     written = str(path) if decided["count"] else None
-    return Exported(written, decided["count"], closed=decided["closed"], claimed=decided["claimed"])
+    return Exported(
+        written, decided["count"], closed=decided["closed"], claimed=decided["claimed"], decided_at=moment
+    )
 
 
 def _unused_name(gate: str) -> Path:
@@ -86,14 +94,15 @@ def _unused_name(gate: str) -> Path:
     return path
 
 
-def _write(session: Session, gate: Gate, entries: str, path: Path, with_problems: bool = False) -> int:
-    rows = [list(row.values()) for row in session.query(session.call("exported_rows", gate, entries))]
-    header = [ENTRY_ID, REASONS, *headers([column["name"] for column in gate["columns"]])]
-    if with_problems:
-        described = {check["name"]: check["description"] for check in gate["checks"]}
-        described.setdefault("duplicate_key", DUPLICATE_KEY_DESCRIPTION)
-        header.insert(2, PROBLEMS)
-        for row in rows:
-            row.insert(2, "; ".join(described.get(name) or name for name in row[1].split(",")))
-    write_sheet(path, header, rows)
+def _write(session: Session, gate: Gate, entries: str, path: Path) -> int:
+    names = [column["name"] for column in gate["columns"]]
+    reasons = read_reasons(session, gate)
+    problem = cache(lambda name, value: reasons[name].problem(value))
+    rows = []
+    for stored in session.query(session.call("exported_rows", gate, entries)):
+        entry_id, failed, *cells = stored.values()
+        row = dict(zip(names, cells, strict=True))
+        problems = "; ".join(problem(name, reasons.value_in(row, name)) for name in failed.split(","))
+        rows.append([entry_id, failed, problems, *cells])
+    write_sheet(path, [ENTRY_ID, REASONS, PROBLEMS, *headers(names)], rows)
     return len(rows)

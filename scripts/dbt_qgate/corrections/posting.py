@@ -1,5 +1,7 @@
-"""`reinsert` and `restore`. The macros judge and post; this hands them the cells and reads the outcomes."""
+"""`reinsert`, `fix` and `restore`. The macros judge and post; this hands them cells, and reports."""
 
+import hashlib
+import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,13 +11,16 @@ from typing import Any
 import pyarrow as pa
 
 from dbt_qgate import bulk
+from dbt_qgate.corrections.belonging import refuse_another_gates_export
 from dbt_qgate.corrections.cells import Cells, sort_cells
 from dbt_qgate.corrections.lines import Column, Lines, lines_of_cells, lines_of_file
 from dbt_qgate.corrections.results import CAUSES, Change, Reinsertion, RowOutcome
-from dbt_qgate.entries import Selection
-from dbt_qgate.errors import InputError
+from dbt_qgate.entries import Selection, viewer
+from dbt_qgate.entries.reasons import blank_reasons, waivable_reasons
+from dbt_qgate.entries.values import column_named, failing_cells
+from dbt_qgate.errors import InputError, RefusedError
 from dbt_qgate.output import cell, progress
-from dbt_qgate.state import Gate, person
+from dbt_qgate.state import Gate, moment_of_decision, person
 from dbt_qgate.warehouse import Project, Row, Session
 
 
@@ -28,7 +33,11 @@ class _Request:
     note: str | None
     waive: Sequence[str]
     dry_run: bool
+    as_tried: str | None = None
     amend: bool = False
+    look: str | None = None
+    """What the person learns of the raw rows, for the trail."""
+    blank_reasons: Mapping[str, str] = field(default_factory=dict)
     columns: list[Column] = field(default_factory=list)
     loose: bool = True
 
@@ -53,6 +62,7 @@ def reinsert(
     as_typed: bool = False,
     encoding: str | None = None,
     dry_run: bool = False,
+    as_tried: str | None = None,
 ) -> Reinsertion:
     """Post a file of corrected rows, matched by entry_id or else by key. It can always be run again.
 
@@ -61,11 +71,18 @@ def reinsert(
     file, so that every change is meant, even 7 for 007. A dry run needs no operator.
     """
     path = Path(file).absolute()
-    request = _Request("reinserted", operator, note, waive, dry_run, amend)
+    request = _Request("reinserted", operator, note, waive, dry_run, as_tried, amend)
     named = [also] if isinstance(also, str) else also
-    return _post_lines(
-        project, gate, request, lambda opened: lines_of_file(opened, path, named, as_typed, encoding)
-    )
+    try:
+        result = _post_lines(
+            project, gate, request, lambda _, opened: lines_of_file(opened, path, named, as_typed, encoding)
+        )
+    except InputError:
+        refuse_another_gates_export(project, gate, path, encoding)
+        raise
+    if result.counts["refused"] == sum(result.counts.values()):
+        refuse_another_gates_export(project, gate, path, encoding)
+    return result
 
 
 def correct(
@@ -78,10 +95,55 @@ def correct(
     waive: Sequence[str] = (),
     amend: bool = False,
     dry_run: bool = False,
+    as_seen: str | None = None,
 ) -> Reinsertion:
-    """As `reinsert`, from `{entry_id: {column: text}}`. Empty text for NULL, or the reverse, is no change."""
-    request = _Request("reinserted", operator, note, waive, dry_run, amend)
-    return _post_lines(project, gate, request, lambda opened: lines_of_cells(opened, corrections))
+    """As `reinsert`, from `{entry_id: {column: text}}`. Empty text for NULL, or the reverse, is no change.
+
+    `as_seen` is the version of a `survey` of these entries.
+    """
+
+    def read(session: Session, opened: Gate) -> Lines:
+        if as_seen is not None:
+            Selection(list(corrections), as_seen=as_seen).condition(session, opened)
+        return lines_of_cells(opened, corrections)
+
+    return _post_lines(
+        project, gate, _Request("reinserted", operator, note, waive, dry_run, amend=amend), read
+    )
+
+
+def fix(
+    project: Project,
+    gate: str,
+    column: str,
+    old: str,
+    new: str,
+    selection: Selection | None = None,
+    *,
+    operator: str | None = None,
+    note: str | None = None,
+    waive: Sequence[str] = (),
+    dry_run: bool = False,
+    as_tried: str | None = None,
+) -> Reinsertion:
+    """Put `new` for `old` in each selected open entry that fails in `column`. Empty text stands for NULL.
+
+    It tells which rows have that value, so even a dry run is logged as a look.
+    """
+    request = _Request("fixed", operator, note, waive, dry_run, as_tried)
+
+    def read(session: Session, opened: Gate) -> Lines:
+        name = column_named(opened, column)
+        request.look = f"the value of {name}"
+        _, cells = failing_cells(session, opened, name, selection or Selection())
+        if not (ids := [each["entry_id"] for each in cells if each["value"] == old]):
+            raise RefusedError(
+                f"{gate}: no open entry fails with that value in {name}. "
+                f"See those that do with: qgate values {gate} --column {shlex.quote(name)}"
+            )
+        return lines_of_cells(opened, {entry_id: {name: new or None} for entry_id in ids})
+
+    return _post_lines(project, gate, request, read)
 
 
 def restore(
@@ -93,9 +155,10 @@ def restore(
     note: str | None = None,
     waive: Sequence[str] = (),
     dry_run: bool = False,
+    as_tried: str | None = None,
 ) -> Reinsertion:
     """Post raw rows as they came, if they pass today's rules but for those in `waive`."""
-    request = _Request("restored", operator, note, waive, dry_run)
+    request = _Request("restored", operator, note, waive, dry_run, as_tried)
     selection.require("restore")
     with progress(f"Restoring rows of {gate}"), project.session() as session:
         opened = _open(session, gate, request)
@@ -104,10 +167,12 @@ def restore(
         return _decide(session, opened, matched, request, Cells())
 
 
-def _post_lines(project: Project, name: str, request: _Request, read: Callable[[Gate], Lines]) -> Reinsertion:
+def _post_lines(
+    project: Project, name: str, request: _Request, read: Callable[[Session, Gate], Lines]
+) -> Reinsertion:
     with progress(f"Judging corrections for {name}"), project.session() as session:
         gate = _open(session, name, request)
-        lines = read(gate)
+        lines = read(session, gate)
         request.columns, request.loose = list(lines.columns.values()), lines.loose
         staged = session.call("stage_corrections", gate, vars(request))
         names = ["line", "entry_id", "absent", "unreadable", *(f"c{c['index']}" for c in request.columns)]
@@ -118,14 +183,9 @@ def _post_lines(project: Project, name: str, request: _Request, read: Callable[[
         return _decide(session, gate, matched, request, cells, lines.ignored, lines.table.notes)
 
 
-def waivable_reasons(checks: Iterable[Mapping[str, Any]]) -> list[str]:
-    """The checks that a person may overrule. So may they `duplicate_key`."""
-    return [check["name"] for check in checks if check["type"] in ("rule", "missing")]
-
-
 def _open(session: Session, name: str, request: _Request) -> Gate:
     gate: Gate = session.call("open_for_posting", name, request.dry_run)
-    waivable = waivable_reasons(gate["checks"])
+    waivable, request.blank_reasons = waivable_reasons(gate), blank_reasons(gate)
     for reason in request.waive:
         if reason in waivable or (reason == "duplicate_key" and gate["key"]):
             continue
@@ -153,9 +213,17 @@ def _decide(
         batch: pa.RecordBatch = cells.overruled()
         bulk.insert(session, overruled, batch.schema.names, [batch])
     plan = session.call("judge_corrections", gate, matched, overruled, vars(request))
-    if not request.dry_run:
-        session.call("apply", gate, session.call("correction_writes", gate, plan, vars(request)))
     judged = session.query(session.call("reported_outcomes", plan))
+    version = hashlib.sha256(repr(sorted(tuple(row.values()) for row in judged)).encode()).hexdigest()[:24]
+    if request.as_tried not in (None, version):
+        raise RefusedError("The outcomes have changed since the dry run. Nothing was posted: read it again.")
+    writes = [] if request.dry_run else session.call("correction_writes", gate, plan, vars(request))
+    if request.look:
+        who = viewer(gate, request.operator)
+        writes.insert(0, session.call("log_access", gate, plan["outcomes"], "shown", who, request.look))
+    if writes:
+        session.call("apply", gate, writes)
+    moment = None if request.dry_run else moment_of_decision(session, gate)
     grouped: dict[str, list[str]] = session.call("correction_outcomes")
     session.call("commit", gate)
 
@@ -170,6 +238,8 @@ def _decide(
         cells.unconfirmed_counts(),
         list(ignored),
         notes,
+        moment,
+        version,
         lambda: _rows(judged, outcomes, cells, show_raw=not gate["retention"]),
     )
 
@@ -182,7 +252,7 @@ def _rows(
         changes[line].append(Change(column, before if show_raw else None, after))
 
     def outcome(line: int, entry_id: str | None, cause: str, failed: Any) -> RowOutcome:
-        reasons = failed.split(",") if cause == "invalid" else []
+        reasons = failed.split(",") if outcomes[cause] == "still_invalid" else []
         kept = [column["name"] for column in cells.kept.get(line, ())]
         text = cells.refused[line] if cause == "cell" else CAUSES[cause]
         if reasons:

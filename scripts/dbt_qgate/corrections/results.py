@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 
 OUTCOMES = ("posted", "skipped_duplicate", "skipped_stale", "still_invalid", "refused")
@@ -21,12 +22,14 @@ CAUSES = {
     "newer": "its key has a version that is newer, or not known to be older. Correct its order, or drop it",
     "overtaken": "a newer version of its key has arrived since it was posted",
     "invalid": "it fails a rule",
+    "blank": "a waiver would load an empty cell",
     "unreadable": "its cells do not fit the header. Give every column a name",
     "unknown": "this target has no such entry. Check the entry_id and --target",
     "unknown_key": "it has no entry_id, and matches no entry by key",
     "several": "several open entries have its key. Give its entry_id",
     "expired": "its raw row has expired",
     "claimed": "another person has claimed its entry",
+    "rival_claimed": "another person has claimed a row with its key, which posting this one would close",
     "cell": "a cell cannot be used",
     "broken_key": "its key is broken, so it cannot be corrected. Send it back with: qgate return",
     "changed_key": "its key was changed, and a correction keeps its key",
@@ -76,6 +79,10 @@ class Reinsertion:
     """The file's notes."""
     notes: Sequence[str]
     """How a file that is not Unicode was read."""
+    decided_at: datetime | None = field(compare=False)
+    """A `Selection` with it finds the entries that were closed, for `undo`."""
+    version: str = field(compare=False)
+    """Of each row's outcome. Pass a dry run's as `as_tried`, to post what it showed or nothing."""
     _rows: Callable[[], list[RowOutcome]] = field(repr=False, compare=False)
 
     @cached_property

@@ -5,14 +5,17 @@ from dbt_qgate.entries.listing import (
     Entry,
     Group,
     Page,
+    Survey,
     count_entries,
     group_entries,
     list_entries,
     page_of_entries,
+    survey,
 )
 from dbt_qgate.entries.review import Decision, claim, drop, unclaim
 from dbt_qgate.entries.selection import Selection
-from dbt_qgate.entries.trail import Event, Failure, Shown, log, show
+from dbt_qgate.entries.trail import Event, Failure, Rival, Shown, log, show
+from dbt_qgate.entries.values import Value, offending_values
 
 __all__ = [
     "Decision",
@@ -21,16 +24,21 @@ __all__ = [
     "Failure",
     "Group",
     "Page",
+    "Rival",
     "Selection",
     "Shown",
+    "Survey",
+    "Value",
     "claim",
     "count_entries",
     "drop",
     "group_entries",
     "list_entries",
     "log",
+    "offending_values",
     "page_of_entries",
     "show",
+    "survey",
     "unclaim",
     "viewer",
 ]

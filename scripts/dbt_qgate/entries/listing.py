@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from dbt_qgate.entries.selection import Selection
+from dbt_qgate.entries.selection import Selection, version_of
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import time_span
 from dbt_qgate.state import Gate, local_time, readable_gate
@@ -50,6 +50,15 @@ class Entry:
         """As it is shown: a number of runs, or a time."""
         return self.age_runs if self.age_seconds is None else time_span(self.age_seconds)
 
+    @property
+    def is_open(self) -> bool:
+        return self.state in ("held", "in_review")
+
+    @property
+    def has_row(self) -> bool:
+        """Its raw row is neither erased nor due to be."""
+        return not (self.erased_at or (self.expires_at and self.expires_at <= datetime.now(UTC)))
+
 
 @dataclass(frozen=True)
 class Page:
@@ -63,6 +72,14 @@ class Group:
     value: str | None
     entries: int
     reasons: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Survey:
+    count: int
+    first: list[Entry]
+    version: str
+    """For `Selection.as_seen`, which makes a decision cover these very entries or none."""
 
 
 def list_entries(
@@ -93,6 +110,16 @@ def count_entries(project: Project, gate: str, selection: Selection = _OPEN) -> 
         return int(session.call("count_entries", found, selection.condition(session, found)))
 
 
+def survey(project: Project, gate: str, selection: Selection, *, limit: int = 50) -> Survey:
+    """The selected entries, as a person is shown them before a decision."""
+    with project.reader() as session:
+        found = readable_gate(session, gate)
+        condition = selection.condition(session, found)
+        # The version comes first, so that a change in between can only make a decision fail.
+        version, count = version_of(session, found, condition)
+        return Survey(count, read_entries(session, found, condition, limit), version)
+
+
 def group_entries(project: Project, gate: str, by: str, selection: Selection = _OPEN) -> list[Group]:
     """Counts for each value of a key or `keep` column, or of `batch`, `state` or `reason`; largest first."""
     with project.reader() as session:
@@ -116,11 +143,11 @@ def read_entries(
     if offset < 0 or (limit is not None and limit < 1):
         raise InputError("a limit must be at least 1, and an offset at least 0.")
     rows = session.query(session.call("queue", gate, condition, limit, offset))
-    seconds = _seconds_since(session, gate, [row["since"] for row in rows if row["is_open"]])
+    seconds = seconds_since(session, gate, [row["since"] for row in rows if row["is_open"]])
     return [_entry(gate, row, seconds) for row in rows]
 
 
-def _seconds_since(session: Session, gate: Gate, clocks: list[int]) -> dict[int, int]:
+def seconds_since(session: Session, gate: Gate, clocks: list[int]) -> dict[int, int]:
     if not (clocks and gate["max_age"]):
         return {}
     query = f"select * from {session.call('clock_ages', gate)} a where clock >= {min(clocks)}"
@@ -143,7 +170,7 @@ def _entry(gate: Gate, row: Row, seconds: dict[int, int]) -> Entry:
         key={name: value for name, value in labels.items() if name.lower() in key_names},
         keep={name: value for name, value in labels.items() if name.lower() not in key_names},
         would_pass=bool(row["would_pass"]),
-        broken_key=bool(row["broken"]),
+        broken_key=bool(row["broken"] and gate["key"]),
         details=json.loads(row["details"] or "{}"),
         expires_at=_expiry(gate, row["state"], times),
         created_at=times["created_at"],

@@ -1,11 +1,12 @@
 """Claiming entries, giving them back, and dropping them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from dbt_qgate.entries.listing import Entry, read_entries
 from dbt_qgate.entries.selection import Selection
 from dbt_qgate.errors import InputError, RefusedError
-from dbt_qgate.state import person
+from dbt_qgate.state import moment_of_decision, person
 from dbt_qgate.warehouse import Project
 
 _ANY = Selection()
@@ -23,6 +24,8 @@ class Decision:
     """Dropped, but not erased until their hold ends."""
     problem: str | None = None
     """Why the landed table may still hold erased rows, and what to do."""
+    decided_at: datetime | None = None
+    """Of a drop. A `Selection` with it finds these entries, for `undo`."""
 
 
 def claim(
@@ -92,5 +95,7 @@ def drop(
                 f"{gate} is a ledger, whose lines have no later versions. Leave out --whole-key."
             )
         entries = selection.relation(session, found)
+        moment = moment_of_decision(session, found)
         counts = session.call("drop_entries", found, entries, operator, note, whole_key)
-        return Decision(**counts, problem=erase_copies(session, found) if counts.get("erased") else None)
+        problem = erase_copies(session, found) if counts.get("erased") else None
+        return Decision(**counts, problem=problem, decided_at=moment)

@@ -6,12 +6,14 @@ from typing import Any
 
 from dbt_qgate.entries.access import viewer
 from dbt_qgate.entries.listing import Entry, read_entries
+from dbt_qgate.entries.reasons import read_reasons
 from dbt_qgate.entries.selection import Selection
 from dbt_qgate.errors import InputError
-from dbt_qgate.state import DUPLICATE_KEY_DESCRIPTION, Gate, local_time
+from dbt_qgate.state import Gate, local_time
 from dbt_qgate.warehouse import Project, Row, Session
 
 _MOST_TRAILS = 1000
+_MOST_RIVALS = 20
 # Events of one transaction share their time.
 _RANK = {"quarantined": -1, "undone": -1, "erased": 1}
 
@@ -22,10 +24,21 @@ class Failure:
     version: str | None
     """The rule's version when the row failed it."""
     rule_changed: bool
-    """Whether the rule was edited or removed since. The column and description are today's."""
+    """Whether the rule was edited or removed since. The column and the words are today's."""
     column: str | None
+    explanation: str
+    """What the rule asks, such as "qty must be from 1 to 50"."""
     description: str | None
+    """The rule's own."""
     details: dict[str, float | None]
+    nearest: str | None = None
+    """In `show`: the allowed value that the cell is most like."""
+
+
+@dataclass(frozen=True)
+class Rival:
+    entry: Entry
+    row: Row | None
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,13 @@ class Shown:
     entry: Entry
     failures: list[Failure]
     row: Row | None
-    """None once it has expired."""
+    """As it came. None once it has expired."""
+    corrected: Row | None
+    """The row that was posted or, for an open entry, what an earlier correction made of it."""
+    waived: list[str]
+    """The rules that were waived for that row."""
+    rivals: list[Rival]
+    """The other open entries of its key, up to 20. Posting one of them closes the others."""
 
 
 @dataclass(frozen=True)
@@ -58,15 +77,21 @@ class Event:
 
 
 def show(project: Project, gate: str, entry_id: str, *, operator: str | None = None) -> Shown:
-    """One entry with its raw row. The look is logged."""
+    """One entry with its raw row, its correction and its rivals. The look is logged."""
     with project.session() as session:
         found = session.call("open_gate", gate, shared=True)
         operator = viewer(found, operator)
-        entries = read_entries(session, found, Selection([entry_id]).condition(session, found))
-        (failures,) = _failures(session, found, entries).values()
-        row = _raw_rows(session, found, entries).get(entries[0].entry_id)
-        _log_look(session, found, [entries[0].entry_id] if row else [], operator)
-        return Shown(entries[0], failures, row)
+        (entry,) = read_entries(session, found, Selection([entry_id]).condition(session, found))
+        rivals = read_entries(session, found, session.call("is_rival", found, entry.entry_id), _MOST_RIVALS)
+        rows = _raw_rows(session, found, [entry, *rivals])
+        row = rows.get(entry.entry_id)
+        patch = next(iter(session.query(session.call("corrected_row", found, entry.entry_id))), None)
+        corrected = patch and _values(found, patch)
+        judged = corrected if entry.is_open and patch else row
+        failures = _failures(session, found, [entry], judged)[entry.entry_id]
+        _log_look(session, found, list({*rows, *([entry.entry_id] if patch else [])}), operator)
+    waived = _names(patch["qgate_waived"]) if patch else []
+    return Shown(entry, failures, row, corrected, waived, [Rival(r, rows.get(r.entry_id)) for r in rivals])
 
 
 def log(
@@ -113,23 +138,27 @@ def log(
     return sorted(events, key=lambda event: (event.happened_at.timestamp(), _RANK.get(event.action, 0)))
 
 
-def _failures(session: Session, gate: Gate, entries: list[Entry]) -> dict[str, list[Failure]]:
+def _failures(
+    session: Session, gate: Gate, entries: list[Entry], row: Row | None = None
+) -> dict[str, list[Failure]]:
+    reasons = read_reasons(session, gate)
     checks = {check["name"]: check for check in gate["checks"]}
     stored = _rows_of(session, gate["state"]["entries"], "entry_id", entries)
     versions = {
-        row["entry_id"]: gate["meta"]["rule_versions"].get(row["rules_version"], {}) for row in stored
+        each["entry_id"]: gate["meta"]["rule_versions"].get(each["rules_version"], {}) for each in stored
     }
 
     def failure(entry: Entry, reason: str) -> Failure:
         check, version = checks.get(reason, {}), versions[entry.entry_id].get(reason)
-        about = DUPLICATE_KEY_DESCRIPTION if reason == "duplicate_key" else None
         return Failure(
             reason=reason,
             version=version,
             rule_changed=check.get("version") != version,
             column=check.get("column"),
-            description=check.get("description") or about,
+            explanation=reasons[reason].explanation,
+            description=reasons[reason].description,
             details=entry.details.get(reason, {}),
+            nearest=reasons[reason].nearest(reasons.value_in(row, reason)),
         )
 
     return {entry.entry_id: [failure(entry, reason) for reason in entry.reasons] for entry in entries}

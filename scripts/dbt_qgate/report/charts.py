@@ -31,8 +31,8 @@ def percent(ratio: float) -> str:
 
 
 def failure_ratios(gate: GateOverview) -> Chart | None:
-    """Each batch's failure ratio, the limit that applied to it, and its stop."""
-    batches = [batch for batch in gate.batches if batch.judged or batch.state == "stopped"]
+    """Each delivery's failure ratio, the limit that applied to it, and its stop."""
+    batches = [b for b in gate.batches if (b.judged or b.state == "stopped") and not b.was_accepted]
     if not batches:
         return None
     limits = [batch.max_ratio or 0 for batch in batches]
@@ -40,10 +40,13 @@ def failure_ratios(gate: GateOverview) -> Chart | None:
     chart = _chart(pygal.Line, [batch.batch or f"run {batch.run}" for batch in batches], top or 0.01, percent)
     chart.add("ratio", [_point(batch) for batch in batches], dots_size=3)
     chart.add("limit", limits, show_dots=len(batches) == 1)
-    chart.add(
-        "stopped", [_point(b) if b.state == "stopped" else None for b in batches], stroke=False, dots_size=5.5
-    )
-    return Chart(_svg(chart), ["failure ratio", "limit", "stopped"])
+    legend = ["failure ratio", "limit", "stopped"]
+    stops = [batch for batch in batches if batch.state == "stopped"]
+    # Such as one rule's limit, or that of several batches together. The line does not show those.
+    others = [batch for batch in stops if (batch.failure_ratio or 0) <= (batch.max_ratio or 0)]
+    for marked in ([batch for batch in stops if batch not in others], others):
+        chart.add("", [_point(b) if b in marked else None for b in batches], stroke=False, dots_size=5.5)
+    return Chart(_svg(chart), legend + ["stopped by another limit"] * bool(others))
 
 
 def _point(batch: BatchRecord) -> dict[str, Any]:
@@ -57,12 +60,12 @@ def _point(batch: BatchRecord) -> dict[str, Any]:
 
 
 def backlog(gate: GateOverview) -> Chart | None:
-    """Open entries by reason after each run, and now."""
-    moments = {f"run {run}": counts for run, counts in gate.backlog.items()} | {"now": gate.status.reasons}
+    """Open entries by reason after each run, and now. A bar is as high as the queue was long."""
+    moments = gate.backlog
     totals = sum(map(Counter, moments.values()), Counter[str]())
     if not totals:
         return None
-    ranked = list(dict.fromkeys([*gate.status.reasons, *dict(totals.most_common())]))
+    ranked = sorted(totals, key=lambda name: (-moments["now"].get(name, 0), -totals[name], name))
     groups = {name: [name] for name in ranked[:MOST_REASONS]}
     if rest := ranked[MOST_REASONS:]:
         groups[rest[0] if len(rest) == 1 else f"{len(rest)} other reasons"] = rest

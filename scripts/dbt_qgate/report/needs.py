@@ -39,10 +39,10 @@ def needs(status: Status) -> list[Need]:
         found.append(Need(gate, "failed", text, [f"qgate run {gate}"]))
     for stopped in status.stopped_batches:
         name = "" if stopped.name is None else f" {shlex.quote(stopped.name)}"
-        text = f"{'Batch' + name if name else 'A batch'} waits for a decision: {stopped.cause}."
-        found.append(
-            Need(gate, "stopped", text, [f"qgate {verb} {gate}{name}" for verb in ("accept", "reject")])
-        )
+        waits = "is accepted, and waits for a run" if stopped.accepted else "waits for a decision"
+        text = f"{'Batch' + name if name else 'A batch'} {waits}: {stopped.cause}."
+        steps = [f"qgate {verb} {gate}{name}" for verb in ("inspect", "accept", "reject")]
+        found.append(Need(gate, "stopped", text, [f"qgate run {gate}"] if stopped.accepted else steps))
     overdue = sum(count for age, count in status.ages.items() if age > status.last_fresh_age)
     if status.open:
         text = counted(status.open, "open entry", "open entries")

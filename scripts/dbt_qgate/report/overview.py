@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from dbt_qgate.entries.reasons import read_reasons
 from dbt_qgate.history import BatchRecord, read_runs
 from dbt_qgate.report.needs import Need, needs
-from dbt_qgate.state import Gate, readable_gates
+from dbt_qgate.state import Gate, bound_gate, readable_gates
 from dbt_qgate.status import Status, read_status
 from dbt_qgate.warehouse import Project, Row, Session
 
@@ -19,13 +20,14 @@ class GateOverview:
     needs: list[Need]
     """The most urgent first."""
     batches: list[BatchRecord]
-    backlog: dict[int, dict[str, int]]
-    """Open entries by reason after each recent run."""
+    backlog: dict[str, dict[str, int]]
+    """Open entries after each recent run, and now. Each counts once, under all its reasons: "a + b"."""
     review: list[Row]
     """The rows of `qgate_review_metrics`: the whole gate's, then each reason's."""
     days: dict[str, dict[str, int]]
     """How many entries reached each state on each recent day, the latest first."""
     descriptions: dict[str, str]
+    """By reason: the rule's description, or else its explanation."""
 
     @property
     def needs_a_person(self) -> bool:
@@ -41,10 +43,15 @@ def overview(project: Project, gate: str | None = None) -> list[GateOverview]:
 
 def _read(session: Session, gate: Gate) -> GateOverview:
     status = read_status(session, gate)
-    backlog: dict[int, Counter[str]] = defaultdict(Counter)
-    for row in session.query(session.call("backlog_query", gate, SHOWN_BATCHES)):
-        names = row["reasons"].split(",") if row["reasons"] else []
-        backlog[row["run"]].update(dict.fromkeys(names, int(row["entries"])))
+    backlog: dict[str, Counter[str]] = defaultdict(Counter)
+    for query in (
+        session.call("backlog_query", gate, SHOWN_BATCHES),
+        session.call("open_entries_query", gate),
+    ):
+        for row in session.query(query):
+            moment = f"run {row['run']}" if "run" in row else "now"
+            backlog[moment][(row["reasons"] or "").replace(",", " + ")] += int(row["entries"])
+    reasons = read_reasons(session, bound_gate(session, gate)) if status.last_run else {}
     days: dict[str, dict[str, int]] = defaultdict(dict)
     for row in session.query(session.call("review_days_query", gate)):
         days[str(row["day"])][row["state"]] = row["entered"]
@@ -54,8 +61,8 @@ def _read(session: Session, gate: Gate) -> GateOverview:
         status=status,
         needs=needs(status),
         batches=read_runs(session, gate, last=SHOWN_BATCHES),
-        backlog={run: dict(counts) for run, counts in backlog.items()},
+        backlog={moment: dict(+counts) for moment, counts in {**backlog, "now": backlog["now"]}.items()},
         review=review,
         days={day: days[day] for day in sorted(days, reverse=True)[:SHOWN_DAYS]},
-        descriptions={rule["name"]: rule["description"] for rule in gate["rules"] if rule["description"]},
+        descriptions={name: each.description or each.explanation for name, each in reasons.items()},
     )

@@ -17,7 +17,7 @@ def environment(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     found.filters.update(cell=cell, percent=charts.percent, duration=duration, time_span=time_span)
-    found.globals.update(charts=charts, states=STATES)
+    found.globals.update(charts=charts, states=STATES, for_a_terminal=True)
     return found
 
 

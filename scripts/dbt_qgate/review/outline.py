@@ -1,11 +1,10 @@
-"""What the forms need to know of a gate: the names of its columns and reasons."""
+"""What the forms need to know of a gate: its columns, and its reasons in words."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from dbt_qgate.corrections.posting import waivable_reasons
+from dbt_qgate.entries.reasons import Reasons, read_reasons
 from dbt_qgate.files import MALFORMED
-from dbt_qgate.state import DUPLICATE_KEY_DESCRIPTION, readable_gate
+from dbt_qgate.state import bound_gate, readable_gate
 from dbt_qgate.warehouse import Project
 
 
@@ -17,40 +16,28 @@ class Outline:
     has_run: bool
     retention: bool
     ages_in_runs: bool
+    key: list[str]
     labels: list[str]
     """The key and `keep` columns."""
     fixed: dict[str, str]
     """The columns that a correction keeps, in lower case, and why."""
-    checks: dict[str, dict[str, Any]]
-    """By reason: its `column` and `description`."""
-    waivable: list[str]
+    reasons: Reasons
 
 
 def outline(project: Project, name: str) -> Outline:
     with project.reader() as session:
-        gate = readable_gate(session, name)
-        described = (gate["meta"] or {}).get("described")
-        checks = session.call("bind", gate["spec"], described)["checks"] if described else []
+        gate = bound_gate(session, readable_gate(session, name))
+        reasons = read_reasons(session, gate)
         gates = [node["name"] for node in session.call("gate_nodes")]
-    if gate["key"]:
-        checks.append(
-            {
-                "name": "duplicate_key",
-                "type": "rule",
-                "column": None,
-                "description": DUPLICATE_KEY_DESCRIPTION,
-            }
-        )
-    checks = [check for check in checks if check.get("severity") != "warn"]
     origin = dict.fromkeys([gate["batch"] or "_batch", "_batch", "_row", MALFORMED], "origin")
     return Outline(
         name=name,
         gates=gates,
-        has_run=bool(described),
+        has_run=bool(gate["columns"]),
         retention=bool(gate["retention"]),
         ages_in_runs=not gate["max_age"],
+        key=gate["key"],
         labels=list(dict.fromkeys(gate["key"] + gate["keep"])),
         fixed={column.lower(): why for column, why in (origin | dict.fromkeys(gate["key"], "key")).items()},
-        checks={check["name"]: check for check in checks},
-        waivable=waivable_reasons(checks),
+        reasons=reasons,
     )

@@ -10,10 +10,11 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from dbt_qgate import corrections
-from dbt_qgate.errors import InputError, QgateError
-from dbt_qgate.review import filters
-from dbt_qgate.review.desk import File, desk, note, page, problem, status_of
+from dbt_qgate.errors import InputError
+from dbt_qgate.review import filters, trials
+from dbt_qgate.review.desk import File, Trial, desk, page
 from dbt_qgate.review.outline import outline
+from dbt_qgate.review.presses import press
 from dbt_qgate.review.waiting import or_busy
 
 views = Blueprint("sheets", __name__, url_prefix="/gates/<gate>")
@@ -41,60 +42,35 @@ def download(gate: str, ticket: str) -> ResponseReturnValue:
 @views.get("/corrections")
 @or_busy
 def upload(gate: str) -> str:
-    return _upload_page(gate)
+    return page("upload", outline=outline(desk().project, gate))
 
 
 @views.post("/corrections")
-def dry_run(gate: str) -> ResponseReturnValue:
-    sent = request.files.get("file")
-    if not sent:
-        return _upload_page(gate, notice=problem(InputError("Choose a file first."))), 400
-    ticket = desk().files.put(File(sent.filename or "", sent.read()))
-    return _reinsert(gate, ticket, dry_run=True)
+@press
+def receive(gate: str) -> str:
+    if not (sent := request.files.get("file")):
+        raise InputError("Choose a file first.")
+    name, choices = sent.filename or "", {name: name in request.form for name in ("amend", "as_typed")}
+    ticket = desk().files.put(File(name, sent.read()))
+
+    def attempt(**options: Any) -> corrections.Reinsertion:
+        return _reinsert(gate, ticket, **choices, **options)
+
+    back = filters.link("sheets.upload")
+    return trials.start(Trial(f"Corrections in {name}", attempt, back, file=ticket, amends=choices["amend"]))
 
 
-@views.post("/corrections/<ticket>/dry-run")
-def dry_run_again(gate: str, ticket: str) -> ResponseReturnValue:
-    return _reinsert(gate, ticket, dry_run=True)
-
-
-@views.post("/corrections/<ticket>")
-def post(gate: str, ticket: str) -> ResponseReturnValue:
-    """Posts the very bytes of the dry run."""
-    return _reinsert(gate, ticket, dry_run=False)
-
-
-def _reinsert(gate: str, ticket: str, dry_run: bool) -> ResponseReturnValue:
+def _reinsert(gate: str, ticket: str, **options: Any) -> corrections.Reinsertion:
+    """The dry run and the posting read the very same bytes."""
     if (file := desk().files.get(ticket)) is None:
-        return _upload_page(
-            gate, notice=problem(InputError("The file is no longer kept. Upload it again."))
-        ), 400
+        raise InputError("The file is no longer kept. Upload it again.")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, secure_filename(f"upload{Path(file.name).suffix[:10]}"))
         path.write_bytes(file.content)
         try:
-            result = corrections.reinsert(
-                desk().project,
-                gate,
-                path,
-                operator=desk().operator,
-                note=note(),
-                amend="amend" in request.form,
-                also=request.form.getlist("also"),
-                as_typed="as_typed" in request.form,
-                dry_run=dry_run,
-            )
-        except QgateError as error:
-            desk().files.discard(ticket)
-            named = QgateError(str(error).replace(str(path), file.name))
-            return _upload_page(gate, notice=problem(named)), status_of(error)
-    if not dry_run:
-        desk().files.discard(ticket)
-    return _upload_page(gate, result=result, ticket=ticket, file_name=file.name)
-
-
-def _upload_page(gate: str, **values: Any) -> str:
-    return page("upload", outline=outline(desk().project, gate), **{"result": None} | values)
+            return corrections.reinsert(desk().project, gate, path, **options)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), file.name)) from None
 
 
 def _attachment(file: File) -> ResponseReturnValue:

@@ -17,8 +17,9 @@ class Shelf(Generic[T]):
         self._items: dict[str, T] = {}
         self._timers: dict[str, threading.Timer] = {}
 
-    def put(self, item: T) -> str:
-        ticket = secrets.token_urlsafe(9)
+    def put(self, item: T, ticket: str | None = None) -> str:
+        ticket = ticket or secrets.token_urlsafe(9)
+        self.discard(ticket)
         timer = threading.Timer(60 * KEPT_MINUTES, self.discard, [ticket])
         timer.daemon = True
         self._items[ticket], self._timers[ticket] = item, timer

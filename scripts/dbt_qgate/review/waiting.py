@@ -20,7 +20,7 @@ def or_busy(view: View) -> View:
 
     @functools.wraps(view)
     def answer(**values: str) -> ResponseReturnValue:
-        if "wait" in request.args:
+        if "wait" in request.args or "look" in request.args:  # Asked for twice, a look would be logged twice.
             return view(**values)
         result: Future[ResponseReturnValue] = Future()
 

@@ -1,4 +1,4 @@
-// Keys, the verdict as one types, and a sign of life while a request waits. Text is only ever set as text.
+// Keys, ticks, the verdict as one types, and a sign of life while a request waits. Text is only ever set as text.
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const editor = document.querySelector("#editor[data-check]");
 
@@ -28,46 +28,77 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-const scope = document.querySelector("#scope");
-if (scope) {
-  const whole = scope.textContent;
+// Ticks are kept for the tab, so they outlast paging, another filter and Cancel.
+const store = `ticks ${document.body.dataset.gate}`;
+const ticks = () => new Set(sessionStorage.getItem(store)?.match(/\S+/g));
+const keep = (ids) => sessionStorage.setItem(store, [...ids].join(" "));
+const decided = new Set(document.querySelector("#notice")?.dataset.decided.split(" "));
+keep([...ticks()].filter((id) => !decided.has(id)));
+
+const chosen = document.querySelector("#chosen:has(#ticks)");
+if (chosen) {
+  const boxes = all("[name=id]", chosen);
+  const [onlyTicked, everything] = all("[name=scope]", chosen);
   const update = () => {
-    const ticked = all("[name=id]:checked").length;
-    scope.textContent = ticked ? `For the ${ticked} ticked:` : whole;
+    const ticked = ticks();
+    for (const box of boxes) box.checked = ticked.has(box.value);
+    const elsewhere = ticked.size - boxes.filter((box) => box.checked).length;
+    const count = ticked.size ? `${ticked.size} ticked ${ticked.size > 1 ? "entries" : "entry"}` : "The ticked entries";
+    chosen.querySelector("#ticks").textContent = count + (elsewhere ? ` (${elsewhere} not on this page)` : "");
+    chosen.querySelector("#untick").hidden = !ticked.size;
+    onlyTicked.setCustomValidity(ticked.size || everything.checked ? "" : "Tick some entries, or choose all of them.");
   };
-  document.addEventListener("change", update);
+  chosen.addEventListener("change", ({ target }) => {
+    if (target.name === "id") {
+      const ticked = ticks();
+      target.checked ? ticked.add(target.value) : ticked.delete(target.value);
+      keep(ticked);
+      onlyTicked.checked = true;
+    }
+    update();
+  });
+  chosen.querySelector("#untick").addEventListener("click", () => {
+    keep([]);
+    update();
+  });
+  chosen.addEventListener("formdata", ({ formData }) => {
+    formData.delete("id");
+    if (onlyTicked.checked) for (const id of ticks()) formData.append("id", id);
+  });
   window.addEventListener("pageshow", update);
+  update();
 }
 
-// A second press while the first is on its way would claim a second entry.
 const working = document.querySelector("#working");
-let isSent = false;
 document.addEventListener("submit", (event) => {
-  if (event.target.method !== "post" || event.submitter?.hasAttribute("data-download")) return;
-  if (isSent) return event.preventDefault();
-  isSent = true;
-  setTimeout(() => (isSent = false), 5000); // The person may have stopped the request.
-  working.hidden = false;
+  working.hidden = event.submitter?.hasAttribute("data-download") ?? false;
 });
-window.addEventListener("pageshow", () => {
-  isSent = false;
-  working.hidden = true;
-});
+window.addEventListener("pageshow", () => (working.hidden = true));
 
 if (editor) {
   const verdict = editor.querySelector("#verdict");
   let timer;
   let edits = 0;
   let isAsking = false;
+  let answer;
 
   const show = (level, text) => {
     verdict.className = `notice ${level}`;
     verdict.textContent = text;
   };
 
+  // A row that passes is still not green while its posting needs a note, or closes other entries.
+  const conclude = () => {
+    const note = editor.elements.note;
+    note.required = Boolean(editor.querySelector("[name=waive]:checked"));
+    if (answer?.level !== "good") return answer && show(answer.level, answer.text);
+    const cautions = [editor.dataset.caution, note.required && !note.value.trim() && "A waiver needs a note."].filter(Boolean);
+    show(cautions.length ? "waiting" : "good", [answer.text, ...cautions].join(" "));
+  };
+
   const mark = (reasons) => {
     for (const rule of all("[data-reason]", editor)) {
-      const fails = reasons.includes(rule.dataset.reason);
+      const fails = reasons.includes(rule.dataset.reason) || "stands" in rule.dataset;
       rule.hidden &&= !fails;
       rule.classList.toggle("passes", !fails);
     }
@@ -82,22 +113,32 @@ if (editor) {
     isAsking = true;
     const asked = edits;
     const slow = setTimeout(() => show("waiting", "Still checking. A run may hold the warehouse."), 3000);
-    const answer = await fetch(editor.dataset.check, { method: "POST", body: new URLSearchParams(new FormData(editor)) })
+    const latest = await fetch(editor.dataset.check, { method: "POST", body: new URLSearchParams(new FormData(editor)) })
       .then((response) => response.json())
-      .catch(() => ({ text: "The check got no answer. Is qgate review still running?" }));
+      .catch(() => ({ level: "urgent", text: "The check got no answer. This page may have been stopped." }));
     clearTimeout(slow);
     isAsking = false;
     if (asked !== edits) return ask();
-    show(answer.passes ? "good" : "urgent", answer.text);
+    answer = latest;
+    conclude();
     if (answer.reasons) mark(answer.reasons);
   };
 
   editor.addEventListener("input", (event) => {
-    if (event.target.name === "note") return;
+    if (event.target.name === "note") return conclude();
     edits += 1;
+    answer = undefined;
+    conclude();
     show("note", "Checking…");
     clearTimeout(timer);
     timer = setTimeout(ask, 200);
+  });
+  editor.addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-nearest]")) return;
+    const cell = target.closest(".cell").querySelector("textarea");
+    cell.value = target.dataset.nearest;
+    cell.focus();
+    cell.dispatchEvent(new Event("input", { bubbles: true }));
   });
   // Out of habit, Enter ends a cell, and would leave a line break in the fact table.
   editor.addEventListener("keydown", (event) => {
@@ -107,9 +148,9 @@ if (editor) {
   let isPosted = false;
   editor.addEventListener("submit", () => (isPosted = true));
   window.addEventListener("beforeunload", (event) => {
-    if (edits && !isPosted) event.preventDefault();
+    if ((edits || "draft" in editor.dataset) && !isPosted) event.preventDefault();
   });
-  const first = editor.querySelector("[data-first]");
+  const first = document.querySelector("#notice") ? null : editor.querySelector("[data-first]");
   first?.focus();
   first?.select();
   ask();
