@@ -139,6 +139,8 @@ def accept(
         now = session.query(session.call("latest_records", readable_gate(session, gate), seqs))
     if any(record["state"] == "stopped" for record in now):
         return replace(result, accepted=f"{title} has changed since it stopped, and has stopped again.")
+    if any(record["state"] == "accepted" for record in now):
+        return replace(result, accepted=f"{title} is accepted, but waits, as the whole run has stopped.")
     counts = {fate: sum(record[fate] or 0 for record in now) for fate in reversed(FATES)}
     if fates := ", ".join(f"{count:,} {fate.replace('_', ' ')}" for fate, count in counts.items() if count):
         return replace(result, accepted=f"{title} is accepted: {fates}.")

@@ -205,7 +205,9 @@ def test_rivals_a_ledger_and_another_gates_export(consumer):
 
 @pytest.mark.engines("sqlite")
 def test_stopped_batches(consumer):
-    orders(consumer, stop={"max_ratio": 0.4, "rules": {"id_format": {"max_ratio": 0.3333}}})
+    orders(
+        consumer, when_gone="delete", stop={"max_ratio": 0.4, "rules": {"id_format": {"max_ratio": 0.3333}}}
+    )
     deliver(consumer, "1", "A 1", "A1 1", "A2 1", "A3 1", "a 99")
     consumer.run()
     deliver(consumer, "2", "B 1", "B1 1", "B2 99")
@@ -237,7 +239,15 @@ def test_stopped_batches(consumer):
     assert list(dict.fromkeys(re.findall(r"([0-9]), run [0-9]: ", me.open("/").text)))[-1] == "5"
     assert "3, run 5" not in me.open("/")
     assert 'qgate_last_batch_failure_ratio{gate="fct"} 1.0' in api.metrics(consumer.project).text
-    assert "is rejected" in older.press("Confirm", 2, decision="reject")
+
+    # A run that would shrink the table stops whole, and takes no accepted batch.
+    deliver(consumer, "6", *(f"F{number} 1" for number in range(20)))
+    consumer.project.dbt("run", "--select", "fct")
+    consumer.sql("delete from orders where day = '6'")
+    pending = older.press("Confirm", 2, decision="accept")
+    assert "Batch 5 is accepted, but waits" in pending
+    assert "The deletion is accepted" in pending.press("Confirm", decision="accept")
+    assert "E 99 qty_range" in entries(consumer) and "F1 1" not in facts(consumer)
 
 
 HOLD_THE_FILE = {
