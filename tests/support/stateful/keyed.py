@@ -156,6 +156,9 @@ def resolve(key, arrivals, rules, outbid=frozenset()):
     for version in sorted(arrivals + held, key=lambda v: v.rank):
         before, was = key.entries.get(version.row), key.state_of(version.row)
         failed = reasons(version)
+        is_decided = (
+            (is_dropped(version) and was != "held") or was == "returned" or (before and before.erased)
+        )
         if before and before.version.rank < version.rank:
             entries[version.row] = replace(entries[version.row], version=version)
         came = entries.get(rules.shape.content(version.sent))
@@ -166,9 +169,7 @@ def resolve(key, arrivals, rules, outbid=frozenset()):
         if version == fact and version in passing:
             if was in ("held", "returned"):
                 entries[version.row] = replace(entries[version.row], state="released")
-        elif (is_dropped(version) and was != "held") or was == "returned" or (before and before.erased):
-            pass
-        elif version.is_chosen and not is_chosen(version):
+        elif is_decided or (version.is_chosen and not is_chosen(version)):
             pass
         elif version.rank < top or (has_choice and was == "superseded"):
             if failed and not before:

@@ -65,11 +65,10 @@ class Gate:
         arrivals = {name: arrive(self.keys[name], rows[name], self.shape) for name in rows}
         before = {name: self.keys[name].fact for name in arrivals}
         self.keys.update(route(self.keys, arrivals, self.rules, had))
-        for name, version in ((name, each) for name in arrivals for each in arrivals[name] if not refresh):
-            is_posted = self.keys[name].fact == version and not (
-                before[name] and before[name].row == version.row
-            )
-            self.reused |= {version.patch} if is_posted or version.rank[1] > last_number else set()
+        for name in () if refresh else arrivals:
+            fact, old = self.keys[name].fact, before[name]
+            posted = fact if fact and not (old and old.row == fact.row) else None
+            self.reused |= {v.patch for v in arrivals[name] if v == posted or v.rank[1] > last_number}
 
     def _forget(self, key, is_selected, refresh):
         """Where the source is the truth, a stored fact stays only if none of its key's rows qualifies."""
