@@ -1,22 +1,17 @@
 """One suite for every engine: a test that takes `engine` or `consumer` runs once on each."""
 
-import functools
-import gc
 import os
 
-import parsedatetime
 import pytest
-from dbt_common.tests import enable_test_caching
+from support.chores import share_parses, spare_chores, spare_the_log
 from support.consumer import Consumer, copy_package
 from support.engines import ENGINES
 
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
+spare_chores()
 
-# Chores that dbt repeats for each parse and query. Without them the suite is far quicker.
-os.environ["DBT_WRITE_JSON"] = "false"
-gc.set_threshold(50_000, 20, 20)
-enable_test_caching()
-parsedatetime.Constants = functools.cache(parsedatetime.Constants)
+# `make test` runs these on every engine, and the others on SQLite. `make test-engines` runs the rest.
+CORE = ("/judging/", "/test_against_tables.py", "/test_ledger.py", "/test_unique.py", "/test_fix.py")
 
 
 def pytest_addoption(parser):
@@ -25,6 +20,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "engines(*names): the test applies to these engines only")
+    config.addinivalue_line("markers", "logs: the test reads dbt's log")
+    config.addinivalue_line("markers", "beyond_core: set on each test that `make test` leaves out")
 
 
 def pytest_generate_tests(metafunc):
@@ -34,6 +31,7 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("engine_name", [name for name in names if not only or name in only.args])
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A test that applies to none of the chosen engines is left out, so that each skip matters."""
     items[:] = [
@@ -41,6 +39,10 @@ def pytest_collection_modifyitems(items):
         for item in items
         if "engine_name" not in item.fixturenames or item.callspec.params["engine_name"] in ENGINES
     ]
+    for item in items:
+        on_sqlite = "engine_name" not in item.fixturenames or item.callspec.params["engine_name"] == "sqlite"
+        if not (on_sqlite or any(part in item.nodeid for part in CORE)):
+            item.add_marker("beyond_core")
 
 
 @pytest.fixture(scope="session")
@@ -60,5 +62,8 @@ def engine(engine_name, tmp_path):
 
 
 @pytest.fixture
-def consumer(engine, package, tmp_path):
+def consumer(engine, package, tmp_path, request, monkeypatch):
+    share_parses(monkeypatch)
+    if not request.node.get_closest_marker("logs"):
+        spare_the_log(monkeypatch)
     return Consumer(tmp_path, engine, package)

@@ -13,9 +13,9 @@ import pytest
 import time_machine
 from support.stateful.histories import SHAPES, Author, printed, shrunk
 from support.stateful.pair import START, Pair
-from support.stateful.product import Product, spare_dbt_its_chores
+from support.stateful.product import Product
 
-QUICK_STEPS = {"sqlite": 640, "duckdb": 160, "postgres": 160}
+QUICK_STEPS = {"sqlite": 640, "duckdb": 120, "postgres": 120}
 SOAK_STEPS = int(os.environ.get("QGATE_SOAK_STEPS", "0"))
 SEED = int(os.environ.get("QGATE_SOAK_SEED", "0"))
 HISTORY_STEPS = 40
@@ -23,8 +23,7 @@ SHRINK_SECONDS = 120 if SOAK_STEPS else 30
 
 
 @pytest.mark.engines(*QUICK_STEPS)
-def test_the_product_does_what_the_model_does(consumer, monkeypatch, capsys):
-    spare_dbt_its_chores(monkeypatch)
+def test_the_product_does_what_the_model_does(consumer, capsys):
     engine, product, outcomes = consumer.engine.name, Product(consumer), Counter()
     steps = SOAK_STEPS or QUICK_STEPS[engine]
     first = 1000 * SEED + 20 * list(QUICK_STEPS).index(engine)

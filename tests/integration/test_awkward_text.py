@@ -7,6 +7,8 @@ import pytest
 from support.consumer import quote
 from support.orders import QTY_RANGE, deliver, orders
 
+pytestmark = pytest.mark.logs
+
 AWKWARD = r"""'"\' %s %(x)s ? :a $1 {0} {{ 1/0 }} {% x %} {# */ /* ; -- \ """.strip()
 # PostgreSQL's names hold 63 bytes.
 NAME = r"""'"\ %s ? {0} {{ x }} {% /* ; --"""

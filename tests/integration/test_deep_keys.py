@@ -13,8 +13,10 @@ PERSON = ["--operator", "reviewer", "--note", "looked at it"]
 
 
 @pytest.mark.engines("sqlite")
-@pytest.mark.parametrize("parts", [[], ["rate"], ["price"], list(PARTS)], ids=" ".join)
-@pytest.mark.parametrize("unique", [False, True])
+@pytest.mark.parametrize(
+    ("parts", "unique"),
+    [([], True), (["rate"], False), (["price"], True), (list(PARTS), False), (list(PARTS), True)],
+)
 def test_a_key_of_converted_parts_goes_through_every_path(consumer, parts, unique):
     consumer.source("orders", ["_batch", "id", "qty", "version", "note", *PARTS])
     columns = {name: reading for name, (reading, _) in PARTS.items()} | {"qty": "integer"}

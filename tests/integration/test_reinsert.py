@@ -10,6 +10,7 @@ from support.sheets import WHO, causes, counts, exported, ids, reinsert, save, t
 LENIENT = {"max_ratio": 1, "min_failed": 1000}
 
 
+@pytest.mark.logs
 def test_a_file_posts_once_in_any_order_and_its_corrections_last(consumer, monkeypatch):
     monkeypatch.setenv("DBT_LOG_LEVEL_FILE", "debug")
     orders(consumer, stop=LENIENT, stamp="loaded_at")
@@ -232,6 +233,7 @@ def test_corrections_in_memory_report_each_row(consumer):
 
 
 @pytest.mark.engines("duckdb", "postgres")
+@pytest.mark.logs
 def test_a_warehouse_error_does_not_quote_the_corrected_row(consumer, monkeypatch):
     monkeypatch.setenv("DBT_LOG_LEVEL_FILE", "debug")
     unsafe = {"name": "unsafe", "type": "sql", "expression": "cast(version as integer) > 0"}

@@ -14,9 +14,11 @@ pytestmark = pytest.mark.engines("trino")
 
 
 def leftovers(consumer):
-    return [
-        name for (name,) in consumer.sql("show tables") if re.search("qgate_(work|check|plan|lease)", name)
-    ]
+    schemas = f"'{consumer.engine.schema}', '{consumer.engine.schema}_qgate'"
+    tables = consumer.sql(
+        f"select table_name from information_schema.tables where table_schema in ({schemas})"
+    )
+    return [name for (name,) in tables if re.search("qgate_(work|check|plan|lease)", name)]
 
 
 def killed_after(pattern):
@@ -51,9 +53,9 @@ def test_an_ordinary_run_takes_no_more_statements_for_more_rows(consumer):
 def test_a_dead_writer_keeps_others_out_until_unlock_finishes_its_write(consumer):
     orders(consumer)
     deliver(consumer, "d1", "A 1", "B 99")
-    with killed_after(r'^insert into \S*"fct"'):
+    with killed_after(r'^insert into \S*"fct__qgate_raw"'):
         consumer.run(ok=False)
-    assert (facts(consumer), entries(consumer)) == (["A 1"], [])
+    assert (facts(consumer), entries(consumer)) == ([], ["B 99 qty_range"])
     assert "qgate unlock fct" in consumer.run(ok=False)
     assert "is in use by" in consumer.qgate("claim", "fct", *WHO, status=4)
 

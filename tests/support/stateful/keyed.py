@@ -175,9 +175,8 @@ def resolve(key, arrivals, rules, outbid=frozenset()):
             if failed and not before:
                 entries[version.row] = Entry(version, "superseded", failed)
         elif was == "held":
-            entries[version.row] = replace(
-                before, version=version, reasons=before.reasons | failed & {"duplicate_key"}
-            )
+            kept = before.reasons if version.patch is before.version.patch else failed or before.reasons
+            entries[version.row] = replace(before, version=version, reasons=kept | failed & {"duplicate_key"})
         elif failed:
             entries[version.row] = Entry(version, "held", failed, on_hold=bool(before and before.on_hold))
 

@@ -13,11 +13,6 @@ PERSON = {"operator": "reviewer", "note": "looked at it"}
 SENT = Row._fields[:-1]
 
 
-def spare_dbt_its_chores(monkeypatch):
-    """For each statement dbt builds log events, which is much of the cost of a step."""
-    monkeypatch.setattr("dbt.adapters.sql.connections.fire_event", lambda event: None)
-
-
 class OpenProject(api.Project):
     """Parses once and keeps its session: starting dbt would take most of each step. So new settings go
     into the parsed project as well as into expectations.yml."""
