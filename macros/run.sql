@@ -9,7 +9,7 @@
   {% if rebuilds %}
     {% set plan = qgate._rebuild(gate, feed) %}
   {% else %}
-    {% set held = [] if qgate.is_the_truth(gate, feed) else qgate.held_rows(gate, feed.batches) %}
+    {% set held = [] if qgate.is_the_truth(gate, feed) else qgate.held_rows(gate, feed, feed.batches) %}
     {% set plan = qgate.route(gate, dict(feed, patchable=feed.patchable + held)) %}
     {% set plan = dict(plan, deletes_gone=gate.when_gone == 'delete') %}
     {% do qgate.refuse_to_guess(gate, sql, reading, plan) %}
@@ -54,7 +54,7 @@
       {% do batches.append(dict(batch, is_tested=false, is_pending=false, has_parked=true)) %}
     {% endif %}
   {% endfor %}
-  {% set held = [] if gate.when_gone == 'delete' else qgate.held_rows(gate, batches) %}
+  {% set held = [] if gate.when_gone == 'delete' else qgate.held_rows(gate, feed, batches) %}
   {{ return(qgate.route(
     gate, dict(trial.feed, batches=batches, patchable=feed.patchable + held, whole=true, rebuilds=true))) }}
 {% endmacro %}

@@ -85,7 +85,7 @@
 
 
 {# Adds `fingerprint` and `basis` to rows of r and v columns. A basis is the columns and types that a fingerprint is
-   taken over. An erased or parked row cannot be fingerprinted anew, so it is still known under its earlier basis. #}
+   taken over. An erased row cannot be fingerprinted anew, so it is still known under its earlier basis. #}
 {% macro fingerprinted(gate, rows) %}
   {% set earlier, today = gate.meta.bases[:-1], gate.meta.bases[-1].number %}
   {% if not earlier %}

@@ -8,18 +8,28 @@
     gate.state.entries ~ ' e join ' ~ qgate.visible_raw(gate) ~ ' where ' ~ condition) }}
 {% endmacro %}
 
-{# The open entries that a run judges again, as a list of at most one query. The source speaks for the batches that it
-   reads again, and alone can end a tie. #}
-{% macro held_rows(gate, batches) %}
+{# The open entries that a run judges again, as a list of at most one query. The source speaks for the keys of the
+   `batches` that it brings again, and alone can end a tie. #}
+{% macro held_rows(gate, feed, batches) %}
   {% set reads_the_world = gate.rules | selectattr('type', 'in', ('references', 'unique', 'sql')) | list
     or gate.rules | selectattr('when') | list %}
   {# Any other rule gives a row the same verdict until it is edited. #}
   {% if not gate.has.open_entries or not reads_the_world and gate.meta.judged_version in (none, gate.version) %}
     {{ return([]) }}
   {% endif %}
-  {% set reread = batches | selectattr('first_take') | selectattr('is_changed') | map(attribute='seq') | join(', ') %}
-  {{ return([qgate.rows_of_entries(gate, 'e.is_open = 1 and not ' ~ qgate.has_reason('e.reasons', 'duplicate_key')
-    ~ (' and e.seq not in (' ~ reread ~ ')' if reread else ''))]) }}
+  {% set condition = 'e.is_open = 1 and not ' ~ qgate.has_reason('e.reasons', 'duplicate_key') %}
+  {% set reread = batches | selectattr('first_take') | selectattr('is_changed') | list %}
+  {% if not reread %}
+    {{ return([qgate.rows_of_entries(gate, condition)]) }}
+  {% endif %}
+  {% set comes_again = 'e.seq in (' ~ reread | map(attribute='seq') | join(', ') ~ ')' %}
+  {% if gate.key %}
+    {% set keys = qgate.selected_keys(gate, qgate.rows_of_batches(gate, feed, reread)) %}
+    {% set keys = qgate.work_if_cheap(gate, 'keys', keys, index='row_key') %}
+    {% set comes_again = comes_again ~ ' and (e.broken = 1 or coalesce('
+      ~ qgate.dialect().among.format('e.row_key', 'select row_key from ' ~ keys ~ ' k') ~ ', false))' %}
+  {% endif %}
+  {{ return([qgate.rows_of_entries(gate, condition ~ ' and not (' ~ comes_again ~ ')')]) }}
 {% endmacro %}
 
 

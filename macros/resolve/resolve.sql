@@ -138,7 +138,7 @@
     end as fate,
     {# What the stop counts, and parks. #}
     case
-      when in_facts or deletes and not has_fact then false
+      when in_facts or deletes and not has_fact and best_stored is not null then false
       when all_reasons is not null then needs_entry and (stays_on_top or not had_entry)
       when deletes then wins
       when is_held or not qualifies then false

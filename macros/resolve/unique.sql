@@ -48,7 +48,21 @@
       'select 0 as rule_number, {0} as claim, {0} as row_key where 1 = 0'.format(qgate.literal(none))) %}
   {% endfor %}
   with owners as ({{ parts | join(' union all ') }})
-  select o.*, {{ staying or 'true' }} as is_staying from owners o
+  select o.*, {{ staying or 'true' }} as is_staying, {{ qgate._is_waived(gate) }} as is_waived from owners o
+{% endmacro %}
+
+{# Whether the owner `o` has its value only by a waiver, which does not pass to its key's other rows. #}
+{% macro _is_waived(gate) %}
+  {% set branches = [] %}
+  {% for rule in gate.unique_rules if gate.key and gate.has.patches %}
+    {% set keys %}
+      select m.row_key from {{ gate.state.marks }} m
+      join {{ gate.state.corrections }} c on c.qgate_entry_id = m.patch_id and c.qgate_is_live = 1
+      where {{ qgate.has_reason('c.qgate_waived', rule.name) }}
+    {% endset %}
+    {% do branches.append('when ' ~ loop.index ~ ' then ' ~ qgate.dialect().among.format('row_key', keys)) %}
+  {% endfor %}
+  {{ return('coalesce(case rule_number ' ~ branches | join(' ') ~ ' end, false)' if branches else 'false') }}
 {% endmacro %}
 
 
@@ -70,8 +84,11 @@
       count(*) over (partition by claim, turn) as same_turn
     from (
       select {{ claim }} as claim, f.identity,
-        case when count(o.row_key) = 0 then min(f.seq) when count(case when {{ waived }} then 1 end) > 0 then -1
-          else min(f.seq) - 1000000000 end as turn,
+        case
+          when count(o.row_key) > 0 and count(case when {{ waived }} then 1 end) > 0 then -1
+          when count(case when not o.is_waived then 1 end) > 0 then min(f.seq) - 1000000000
+          else min(f.seq)
+        end as turn,
         count(case when {{ holds }} then 1 end) > 0 as holds
       from {{ fates }} f join {{ rows }} r on r.id = f.id
       left join {{ owners }} o on o.rule_number = {{ number }} and o.claim = {{ claim }} and o.row_key = f.row_key

@@ -44,30 +44,40 @@
 {% macro cells_of_new_columns(gate, sql, change) %}
   {% set old, batch = qgate.columns_of_basis(gate, change.old_basis), gate.batch_column %}
   {% set added = qgate.numbered(change.added, 'r') | join(', ') %}
-  {% set rows = '(\n' ~ sql ~ '\n) m' ~ ('' if not batch or change.batch
-    else ' join (select batch, min(seq) as seq from ' ~ qgate.batches_of_today(gate) ~ ' b where first_take is not null'
-      ~ ' group by batch) b on ' ~ qgate.same('b.batch', qgate.batch_text(batch, 'm.' ~ batch.quoted))) %}
+  {% set is_batched = batch and not change.batch %}
+  {% set rows %}
+    (
+      {{ sql }}
+    ) m
+    {% if is_batched %}
+    join (select batch, min(seq) as seq, count(first_take) as takes from {{ qgate.batches_of_today(gate) }} b
+          group by batch) b on {{ qgate.same('b.batch', qgate.batch_text(batch, 'm.' ~ batch.quoted)) }}
+    {% endif %}
+  {% endset %}
+  {# A batch that is stopped speaks only for rows that no other has. #}
   {% set raw = qgate.work(gate, 'raw', qgate.raw_rows(qgate.model_raw(gate, 'm'),
-    {'seq': 'b.seq' if batch and not change.batch else '0'}, rows)) %}
+    {'seq': 'b.seq', 'gives_way': 'case when b.takes = 0 then 1 else 0 end'} if is_batched else {}, rows)) %}
   {% set in_order = [gate.row_column and 'row_index'] + qgate.numbered(change.added, 'r') %}
   {% set sql %}
-    with converted as (select a.* {{ qgate.values_of_basis(old, 'a') }}
-    from {{ raw }} a {{ qgate.dialect().evaluate_once }}),
+    with converted as (
+      select a.* {{ qgate.values_of_basis(old, 'a') }} from {{ raw }} a {{ qgate.dialect().evaluate_once }}
+    ),
     printed as (
-      select seq, {{ added }}, {{ qgate.fingerprint(old, 'c') }} as fingerprint
+      select seq, gives_way, {{ added }}, {{ qgate.fingerprint(old, 'c') }} as fingerprint
         {{- ', ' ~ qgate.value_of_raw(gate.row_column, 'r' ~ gate.row_column.index) ~ ' as row_index'
           if gate.row_column }}
       from converted c {{ qgate.dialect().evaluate_once }}
     ),
     numbered as (
-      select p.*, cast(null as bigint) as ord,
-        row_number() over (partition by fingerprint, seq order by {{ in_order | select | join(
-          ' nulls first, ') }} nulls first) as line
+      select p.*, cast(null as bigint) as ord, row_number() over (
+        partition by fingerprint, seq order by {{ in_order | select | join(' nulls first, ') }} nulls first) as line
       from printed p
     )
-    select fingerprint, line, {{ added }}
-    from (select n.*, row_number() over (partition by fingerprint, line order by {{ qgate.by_rank(gate) }}) as place
-    from numbered n) n
+    select fingerprint, line, {{ added }} from (
+      select n.*, row_number() over (partition by fingerprint, line order by gives_way, {{ qgate.by_rank(gate) }})
+        as place
+      from numbered n
+    ) n
     where place = 1
   {% endset %}
   {{ return(qgate.work(gate, 'cells', sql, index='fingerprint')) }}
@@ -77,12 +87,12 @@
   {% set values = dict(zip(change.added | map(attribute='quoted'), qgate.numbered(change.added, 'p.r'))) %}
   {% set of_entries = '(select e.entry_id, c.* from ' ~ gate.state.entries ~ ' e join ' ~ cells
     ~ ' c on c.fingerprint = e.fingerprint and c.line = e.occurrence)' %}
-  {{ return(
-    [qgate.update_from(gate.state.raw, values, of_entries, 't.qgate_entry_id = p.entry_id')]
-    + (
-      [] if not gate.has.patches
-      else [qgate.update_from(
-        gate.state.corrections, values, cells, 't.qgate_came_as = p.fingerprint and t.qgate_line = p.line')])) }}
+  {% set writes = [qgate.update_from(gate.state.raw, values, of_entries, 't.qgate_entry_id = p.entry_id')] %}
+  {% if gate.has.patches %}
+    {% do writes.append(qgate.update_from(
+      gate.state.corrections, values, cells, 't.qgate_came_as = p.fingerprint and t.qgate_line = p.line')) %}
+  {% endif %}
+  {{ return(writes) }}
 {% endmacro %}
 
 {# A ledger's facts in the model's shape, each with its posting. A corrected line came as another. #}

@@ -18,8 +18,8 @@
 
   {# A ledger's facts are its history, so they get a new column's values too. #}
   {% set renumbers = not gate.key and change.basis and gate.has.postings and shape.has_rows and not change.kind %}
-  {% set cells = qgate.cells_of_new_columns(gate, sql, change) if change.added and (gate.has.entries or renumbers)
-    else none %}
+  {% set cells = qgate.cells_of_new_columns(gate, sql, change)
+    if change.added and (gate.has.entries or gate.has.parked or renumbers) else none %}
   {% set facts = shape.table if shape.has_rows else none %}
   {% if renumbers %}
     {% set facts = qgate.reshaped_lines(gate, shape, change, cells) %}
@@ -41,7 +41,8 @@
 
   {% set is_reshaped = full_refresh and shape.misfits and facts %}
   {% set rewrites = not is_reshaped and (shape.misfits or renumbers and cells) %}
-  {% set writes = qgate.carry_state(gate, change, facts if renumbers else none) %}
+  {% set writes = qgate.carry_parked(gate, change, cells)
+    + qgate.carry_state(gate, change, facts if renumbers else none) %}
   {% set adopts = not gate.key and facts and (not gate.has.postings or change.kind) %}
   {% do writes.extend(qgate.adopt_postings(gate, facts if rewrites or is_reshaped else gate.relation)) if adopts %}
   {% if rewrites %}
@@ -117,7 +118,8 @@
   {% if change.basis %}
     {# An earlier basis is needed only for rows that cannot be fingerprinted anew. #}
     {% set in_use = qgate.rows_of('select distinct basis from ' ~ gate.state.entries ~ ' e where erased_at is not null'
-      ~ ' union select distinct qgate_basis from ' ~ gate.state.parked ~ ' k') | map(attribute='basis') | list %}
+      ~ ' union select distinct qgate_basis from ' ~ gate.state.parked
+      ~ ' k where qgate_erased_at is not null') | map(attribute='basis') | list %}
     {% set earlier = earlier | selectattr('number', 'in', in_use) | list %}
   {% endif %}
   {{ return(dict(meta,

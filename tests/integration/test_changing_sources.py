@@ -239,3 +239,14 @@ def test_a_ledger_asks_whether_a_line_on_a_later_day_happened_again(consumer, re
     orders(consumer, create=False, key=None, repeats=repeats)
     consumer.run()
     assert facts(consumer) == lines
+
+
+def test_a_deletion_outlasts_a_purge_and_a_full_refresh(consumer):
+    orders(consumer, order_by="version", deleted_when="qty = 0", when_gone="keep")
+    deliver(consumer, "d1", "A 1 1", "A 0 3", "B 1 1")
+    consumer.run()
+    consumer.sql("delete from orders where id = 'A'")
+    consumer.run("--full-refresh")
+    deliver(consumer, "d2", "A 2 2")
+    consumer.run()
+    assert facts(consumer) == ["B 1"]

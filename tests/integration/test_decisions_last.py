@@ -192,3 +192,16 @@ def test_a_ledger_gains_a_key_and_keeps_its_decisions(consumer):
         assert (facts(consumer), held(consumer)) == (["A 2", "B 9", "E 6"], [("D", "qty_range")])
     deliver(consumer, "d3", "A 3", "B 99", "C 98", "F 1")
     assert "2 loaded (1 new, 1 updated), 2 decided" in consumer.run()
+
+
+def test_rejected_rows_and_their_decided_twins_outlast_a_new_column(consumer):
+    start(consumer, "day, id, qty", "A 99 red", "B 1 red", stop={"max_ratio": 0.6})
+    correct(consumer, "A", qty="9")
+    deliver(consumer, "d2", "A 99 red", "C 98 red", "D 97 red", "E 96 red", "F 95 red", "G 1 red")
+    consumer.run(ok=False)
+    consumer.qgate("reject", "fct", *WHO)
+    gate(consumer, "*", stop={"max_ratio": 0.6})
+    for args in ([], ["--full-refresh"]):
+        consumer.run(*args)
+        assert consumer.rows("fct", "id, qty, extra") == [("A", 9, "red"), ("B", 1, "red")]
+        assert held(consumer) == []

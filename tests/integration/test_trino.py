@@ -69,6 +69,7 @@ def test_a_dead_writer_keeps_others_out_until_unlock_finishes_its_write(consumer
 
 def test_unlock_waits_for_a_statement_that_outlived_its_client(consumer):
     orders(consumer)
+    consumer.sql(f"create schema {consumer.engine.schema}_qgate")
     consumer.sql("create table fct__qgate_lease (held boolean) comment 'a dead writer'")
     numbers = ", ".join(f"unnest(sequence(1, 9999)) {name}(n)" for name in "abc")
     table = f'"iceberg"."{consumer.engine.schema}"."fct"'
@@ -132,7 +133,8 @@ def test_an_erased_row_is_in_no_file_of_any_snapshot(consumer):
     folder = Path(path.removeprefix("file:")).parents[2]
 
     def stored():
-        files = [pyarrow.parquet.read_table(file).to_pylist() for file in folder.rglob("*.parquet")]
+        found = folder.parent.glob(f"{folder.name}*/**/*.parquet")  # The state's schema too.
+        files = [pyarrow.parquet.read_table(file).to_pylist() for file in found]
         return [str(files).count(text) for text in ("secret", "kept")]
 
     assert stored() == [2, 2]

@@ -43,3 +43,17 @@ def test_two_keys_can_swap_values_unless_one_of_them_stays_behind(consumer):
     consumer.run()
     assert facts(consumer) == ["A 2", "B 1", "C 3", "D 4"]
     assert entries(consumer) == ["C 4 one_qty", "D 3 version_type,one_qty"]
+
+
+def test_a_waiver_does_not_give_its_value_to_a_row_that_it_does_not_cover(consumer):
+    orders(consumer, rules=[UNIQUE_QTY], stop=NEVER_STOPS)
+    deliver(consumer, "d1", "A 1")
+    deliver(consumer, "d2", "B 1")
+    consumer.run()
+    consumer.qgate(
+        "restore", "fct", "--all", "--waive", "one_qty", "--note", "agreed", "--operator", "reviewer"
+    )
+    # Another spelling of the value, which the waiver was not for.
+    deliver(consumer, "d3", "B 01 2")
+    consumer.run()
+    assert (facts(consumer), entries(consumer)) == (["A 1", "B 1"], ["B 01 one_qty"])

@@ -25,7 +25,7 @@ def spare_the_log(monkeypatch):
 
 
 def share_parses(monkeypatch):
-    """Each command opens the project anew. Within a test they parse it once, until one of its files changes."""
+    """Each command opens the project anew. Within a test they share a parse, until a file changes."""
     parse, parsed = Project._parse, {}
 
     def shared(project):

@@ -15,7 +15,11 @@ def correct(key, row, cells, waives, rules, codes):
         return "refused", key
 
     old, fixed = entry.version, row._replace(**cells)
-    taken = shape.unique and fixed.code in codes and not fixed.is_deletion and fixed.code != key.code
+    taken = shape.unique and fixed.code in codes and not fixed.is_deletion and fixed.code != key.own_code
+    # A waiver is for a rule that the row fails, and a blank needs one of its own.
+    waives = waives & (rules.failed_by(fixed) | {"code_unique"}) - (
+        {"qty_range"} if fixed.qty is None else set()
+    )
     if (rules.failed_by(fixed) | ({"code_unique"} if taken else set())) - waives:
         return "still_invalid", key
     rank = (shape.order_by and "version" in cells and fixed.order) or old.rank[0], old.rank[1]
@@ -38,7 +42,8 @@ def correct(key, row, cells, waives, rules, codes):
         key = key.with_entry(rival, state="superseded")
     key = key.with_entry(row, state="restored", decision=patch)
     fact = Version(old.sent, fixed, rank, patch, replaced=key.fact)
-    return outcome, replace(key, fact=fact, patches=(*key.patches, patch))
+    newest = key.newest if rank == old.rank else frozenset({shape.content(old.sent)})
+    return outcome, replace(key, fact=fact, patches=(*key.patches, patch), newest=newest)
 
 
 def amend(key, row, cells, waives, rules, codes):
@@ -49,7 +54,9 @@ def amend(key, row, cells, waives, rules, codes):
     is_the_fact = key.fact and key.fact.patch is key.entries[row].decision
     if not (is_newest(key, row, rules) and is_the_fact):
         return "skipped_stale", key
-    outcome, after = correct(undo(key, row, rules), row, posted | cells, waives, rules, codes)
+    outcome, after = correct(
+        undo(key, row, rules), row, posted | cells, waives, rules, codes - {key.own_code}
+    )
     if after.state_of(row) != "restored":
         return outcome, key
     return "skipped_duplicate" if key.fact and key.fact.row == after.fact.row else "posted", after

@@ -90,6 +90,11 @@ class Key:
     def code(self):
         return self.fact and self.fact.code
 
+    @property
+    def own_code(self):
+        """The value that it has without a waiver."""
+        return None if self.fact and "code_unique" in self.fact.waives else self.code
+
 
 def arrive(key, rows, shape):
     """Patch and rank a key's rows, which come as (batch number, row)."""
@@ -203,10 +208,13 @@ def outbid_claims(keys, arrivals, rules, had):
     """(key, value) for each fact or held row that comes after another key's fact, or beside another's row."""
     turns = {}
     for name, key in keys.items():
-        passing = [v for v in arrivals.get(name, []) if rules.failed_by(v.row) <= v.waives]
+        came = arrivals.get(name, [])
+        untied = [v for v in came if v.is_chosen or all(w.rank != v.rank or w.row == v.row for w in came)]
+        passing = [v for v in untied if rules.failed_by(v.row) <= v.waives]
         for version in [*filter(None, [key.fact]), *key.versions("held")]:
             first = min(v.rank[1] for v in [version, *passing] if v.code == version.code)
-            turns[name, version.code] = 0 if version.code == had.get(name) else first
+            is_waived = key.code == version.code != key.own_code
+            turns[name, version.code] = 0 if version.code == had.get(name) else 0.5 if is_waived else first
     return {
         (name, code)
         for (name, code), turn in turns.items()

@@ -52,7 +52,7 @@ class Gate:
         changed = {batch for batch in batches | self.taken if batches.get(batch) != self.taken.get(batch)}
         self.taken = batches
 
-        had = {name: key.code for name, key in self.keys.items()}
+        had = {name: key.own_code for name, key in self.keys.items()}
         deletes = self.shape.when_gone == "delete"
         feeds_all = (
             refresh or reread or not self.shape.batch or (deletes and (changed or stopped & present.keys()))
@@ -174,7 +174,7 @@ class Gate:
         if self.keys[name].entries[row].erased:
             return False
         patch = self.keys[name].entries[row].decision
-        had = {each: self.keys[each].code for each in self.keys}
+        had = {each: self.keys[each].own_code for each in self.keys}
         self.keys[name] = key = decisions.undo(self.keys[name], row, self.rules)
         reaches_others = patch and (patch.is_choice or "version" in patch.cells or patch in self.reused)
         if key.state_of(row) == "superseded" or (reaches_others and self.shape.keyed):
