@@ -82,6 +82,14 @@ def history(engine: str, rows: int) -> Iterator[str]:
         yield f"10,000 more under a unique rule {seconds(small)}: {small.models / load.models:.3f}"
 
 
+def edits(engine: str, rows: int) -> Iterator[str]:
+    """With the default `recheck`: a first load, and a run that only compares its rows for edits."""
+    with bench(engine, recheck=None) as project:
+        project.land(1, rows)
+        load, again = project.timed_run("gated"), project.timed_run("gated")
+        yield f"first load {seconds(load)}; comparing {seconds(again)}: {again.models / load.models:.2f}"
+
+
 def growth(engine: str, rows: int) -> Iterator[str]:
     """Ten times the rows."""
     timings = []
@@ -164,7 +172,7 @@ def parse(engine: str, _rows: int) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (contest, days, history, growth, wide, commands, parse)}
+    parts = {part.__name__: part for part in (contest, days, history, edits, growth, wide, commands, parse)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--engines", default="sqlite,duckdb,postgres")
