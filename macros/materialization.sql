@@ -29,7 +29,8 @@
   {% do create_indexes(relation) if outcome.created and config.get('indexes') %}
   {{ run_hooks(post_hooks, inside_transaction=true) if post_hooks }}
   {% do qgate.commit(gate) %}
-  {% do qgate.write_apart(gate, sql) if outcome.erases_later or reports_later %}
+  {% do qgate.erase_resent_rows(gate, sql) if outcome.erases_later %}
+  {% do qgate.refresh_reports(gate, committed=true) if reports_later %}
   {% if existing and outcome.created %}
     {# The views on the old table may have gone with it, and dbt would try to rename them. #}
     {% do adapter.cache_dropped(existing) %}

@@ -17,10 +17,15 @@
   {% set gate = dict(qgate.readable(qgate.locate(gates[0])), now=qgate.current_moment()) %}
   {% set own = ['entry_id', 'state', 'reasons', 'age_runs', 'would_pass', 'batch', 'row_index', 'labels', 'fingerprint',
     'operator', 'created_at'] %}
-  {% set raw_columns = (gate.meta.described or []) | map(attribute='name') | list if raw and gate.meta else [] %}
+  {% set described = gate.meta.described or [] if raw and gate.meta else [] %}
+  {% set raw_columns = described | map(attribute='name') | list %}
+  {% set masked = qgate._masked_names(gate, described) if described and gate.mask else [] %}
   select e.{{ own | join(', e.') }}
     {%- for name in raw_columns %},
-    r.{{ qgate.quote(name) }} as {{ qgate.quote('raw_' ~ name if name | lower in own else name) }}
+    {{ 'r.' ~ qgate.quote(name) if name not in masked else 'case when r.'
+      ~ (qgate.quote(name) if name == '_malformed' else 'qgate_entry_id') ~ ' is not null then '
+      ~ qgate.literal(qgate.mask_mark()) ~ ' end' }}
+      as {{ qgate.quote('raw_' ~ name if name | lower in own else name) }}
     {%- endfor %}
   from {{ qgate.entries_with_age(gate) }} e
   {%- if raw_columns %}
@@ -28,4 +33,12 @@
     and not {{ qgate.has_expired(gate) }}{% endif %}
   {%- endif %}
   where e.is_open = 1
+{% endmacro %}
+
+{% macro _masked_names(gate, described) %}
+  {% set bound = qgate.bind(gate.spec, described) %}
+  {% for name in gate.mask if name in bound.missing and flags.WHICH in ('run', 'build', 'retry') %}
+    {% do qgate.run_first(gate, '`mask` names ' ~ name ~ ', which its last run did not have') %}
+  {% endfor %}
+  {{ return(bound.columns | selectattr('is_masked') | map(attribute='name') | list) }}
 {% endmacro %}

@@ -2,6 +2,7 @@
 {% macro run(gate, sql, full_refresh) %}
   {% set before = gate.meta %}
   {% set gate = (qgate.fit_after_migration if before.format_1 else qgate.fit)(gate, sql, full_refresh) %}
+  {% set gate = qgate.reject_expired_stops(gate) if gate.retention and gate.has.parked else gate %}
   {% set rebuilds = full_refresh and (gate.last_take or gate.facts) or before.has_facts and not gate.facts %}
   {% set reading = qgate.read_batches(gate, sql, rebuilds) %}
   {% set feed = qgate.feed_of_run(gate, reading) %}
@@ -24,14 +25,17 @@
     {% set records = qgate.records_of_run(gate, reading, plan, clock) %}
     {% set stops = qgate.stops_to_report(gate, reading, plan, records) %}
     {% set writes = qgate.write_parked(gate, plan.feed) + qgate.plan_writes(gate, plan, clock) %}
-    {% set meta = dict(gate.meta, has_facts=qgate.has_facts_after(gate, plan), judged_version=gate.version,
+    {% set unparking = qgate.keep_clocks(gate, plan.feed) if gate.retention and gate.has.parked else [] %}
+    {% set writes, meta = writes + unparking, qgate.after_erasing(gate.meta) if unparking else gate.meta %}
+    {% set meta = dict(qgate.after_unposting(meta) if rebuilds else meta,
+      has_facts=qgate.has_facts_after(gate, plan), judged_version=gate.version,
       read_as=qgate.reading_signature(gate), sql=qgate.hash_of_sql(gate)) %}
   {% endif %}
   {% set meta = dict(meta, aged_by=gate.run) if clock != gate.clock else meta %}
   {% do qgate.apply(gate, writes + qgate.write_records(gate, records) + qgate.save_meta(gate, meta, clock)) %}
 
   {% set gate = dict(gate, meta=meta, facts=gate.relation if meta.has_facts else none) %}
-  {% set erases_later = qgate.erase_resent_rows(gate, sql) %}
+  {% set erases_later = gate.retention and qgate.note_places_of_run(gate, sql) %}
   {% do qgate.finish_run(gate, 'stopped' if stops else 'succeeded', clock) %}
   {{ return(dict(qgate._outcome(gate, plan, stops), gate=gate, erases_later=erases_later,
     created=gate.is_created or rebuilds and not shrinking and qgate.is_made_anew(gate))) }}

@@ -16,8 +16,8 @@
     {% endfor %}
     {% do result.update(evicted=plan.totals.removals) %}
     {% if result.evicted and not dry_run %}
-      {% set meta = dict(
-        gate.meta, has_facts=qgate.has_facts_after(gate, plan), rule_versions=qgate.rule_versions(gate)) %}
+      {% set meta = dict(qgate.after_unposting(gate.meta),
+        has_facts=qgate.has_facts_after(gate, plan), rule_versions=qgate.rule_versions(gate)) %}
       {% do qgate.apply(gate, qgate.plan_writes(gate, plan, gate.clock) + qgate.save_meta(gate, meta)) %}
     {% endif %}
   {% endif %}

@@ -1,6 +1,6 @@
 {# Looking at a stop before deciding it. #}
 
-{# Its `counts` and `reasons` as of each batch's latest stopping, and the `looks` that people have had at its rows. #}
+{# Its `counts` and `reasons` as of each batch's latest stopping, its rows' `clock`, and the `looks` at them. #}
 {% macro queries_about_stop(gate, stop) %}
   {% set takes = 'select max(take) from ' ~ gate.state.batches ~ " l where state = 'stopped' and stop = " ~ stop | int
     ~ ' group by seq' %}
@@ -9,25 +9,21 @@
       ~ gate.state.batches ~ ' b where take in (' ~ takes ~ ')',
     'reasons': 'select reason, sum(row_count) as total from ' ~ gate.state.reasons
       ~ ' r where is_warning = 0 and take in (' ~ takes ~ ') group by reason order by reason',
-    'looks': 'select operator, happened_at from ' ~ gate.state.events
-      ~ ' v where entry_id = ' ~ qgate._name_in_trail(stop) ~ ' order by happened_at'}) }}
+    'clock': 'select min(qgate_parked_at) as came_at, max(qgate_held_until) as held_until from ' ~ gate.state.parked
+      ~ ' k where ' ~ qgate.rows_of_stop(stop, none),
+    'looks': 'select operator, happened_at, note from ' ~ gate.state.events
+      ~ " v where action like 'shown%' and entry_id = " ~ qgate.name_in_trail(stop) ~ ' order by happened_at'}) }}
 {% endmacro %}
 
-{% macro _name_in_trail(stop) %}{{ return(qgate.literal('stop ' ~ stop | int)) }}{% endmacro %}
-
-{# Parked rows have no entries, so the stop stands in the trail in their place. It commits. #}
-{% macro log_look_at_stop(gate, stop, operator) %}
-  {% set rows = '(select ' ~ qgate._name_in_trail(stop) ~ ' as entry_id)' %}
-  {% do qgate.apply(gate, [qgate.log_access(gate, rows, 'shown', operator)]) %}
-  {% do qgate.commit(gate) %}
-{% endmacro %}
+{# Parked rows have no entries, so the stop stands in the trail in their place. #}
+{% macro name_in_trail(stop) %}{{ return(qgate.literal('stop ' ~ stop | int)) }}{% endmacro %}
 
 {#
   A work table of a stop's rows as `accept` would judge them: their `reasons`, and each cell as text, `c<index>`.
   It leaves out rows that have expired, and failing ones that the stop did not count. None without rows.
 #}
 {% macro judge_parked(gate, records) %}
-  {% set visible = 'qgate_erased_at is null and not ' ~ qgate.parked_has_expired(gate) %}
+  {% set visible = qgate.parked_is_kept(gate) %}
   {% set rows = gate.state.parked ~ ' k where ' ~ visible ~ ' and ' ~ qgate.rows_of_stop(records[0].stop, none) %}
   {% if not (gate.has.parked and qgate.any_rows(rows)) %}
     {{ return(none) }}
@@ -61,9 +57,9 @@
 {% endmacro %}
 
 {# Queries that give, for each column, the value that most failing rows have, and how many rows of each kind have it. #}
-{% macro commonest_values(gate, parked) %}
+{% macro commonest_values(gate, parked, hidden) %}
   {% set parts = [] %}
-  {% for column in gate.content if column.name != '_malformed' %}
+  {% for column in gate.content if column.name != '_malformed' and column.name not in hidden %}
     {% set sql %}
       select * from (
         select {{ column.index }} as place, value, count(reasons) as failing, count(*) - count(reasons) as passing

@@ -60,7 +60,7 @@
         when s.unreadable is not null then 'unreadable'
         {% if keys %} when k.line is not null and k.entry_id is null then 'several' {% endif %}
         when e.entry_id is null then case when s.entry_id is null then 'unknown_key' else 'unknown' end
-        when e.state = 'restored' then null
+        when e.state = 'restored' then case when c.qgate_erased_at is not null then 'expired' end
         when e.is_open = 0 then e.state
         when r.qgate_entry_id is null then 'expired'
         {% if request.operator %}
@@ -74,7 +74,7 @@
       {{ cell }} as c{{ column.index }},
       case when coalesce({{ before }}, '') = coalesce({{ cell }}, '')
         {%- if not request.loose %} and ({{ before }} is null) = ({{ cell }} is null){% endif %}
-        or {{ qgate.has_reason('s.absent', column.index) }} then 0 else 1 end as d{{ column.index }}
+        or {{ qgate._is_left_out(column) }} then 0 else 1 end as d{{ column.index }}
       {%- endfor %}
     from {{ lines }} s
     {% if keys %} left join {{ keys }} k on k.line = s.line {% endif %}
@@ -90,6 +90,11 @@
   {% endset %}
   {{ return(qgate.work(gate, 'matched', sql, index='line')) }}
 {% endmacro %}
+
+{# Whether the line `s` says nothing about a cell. A file may be from a time when the column was masked. #}
+{% macro _is_left_out(column) -%}
+  {{ qgate.has_reason('s.absent', column.index) }} or s.c{{ column.index }} = {{ qgate.literal(qgate.mask_mark()) }}
+{%- endmacro %}
 
 {#
   The entry of each line that has no entry_id, NULL where several fit; none without such lines.
@@ -122,7 +127,7 @@
             {%- for column in request.columns if column in gate.content and not column.in_key %}
               {%- set cell = 's.c' ~ column.index %}
             and (coalesce({{ qgate.raw_text('c.' ~ column.quoted) }}, '') = coalesce({{ cell }}, '')
-              or {{ qgate.has_reason('s.absent', column.index) }}
+              or {{ qgate._is_left_out(column) }}
               or {{ qgate.value_of_raw(column, 'c.' ~ column.quoted) }} = {{ qgate.value_of_raw(column, cell) }})
             {%- endfor %} then 1 else 0 end as repeated
         from {{ keyed }} s

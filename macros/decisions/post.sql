@@ -80,7 +80,8 @@
 {% endmacro %}
 
 {% macro decision_writes(gate, plan) %}
-  {% set meta = dict(gate.meta, has_facts=qgate.has_facts_after(gate, plan)) %}
+  {% set meta = dict(qgate.after_unposting(gate.meta) if plan.feed.displaced else gate.meta,
+    has_facts=qgate.has_facts_after(gate, plan)) %}
   {{ return(qgate.plan_writes(gate, plan, gate.clock) + qgate.save_meta(gate, meta)) }}
 {% endmacro %}
 

@@ -7,6 +7,15 @@
 
 {# Records `accepted` or `rejected` for the batches of a stop, and commits. The next run acts on it. #}
 {% macro decide_stop(gate, stop, decision, operator, note) %}
+  {% do qgate.refuse_expired_stop(gate, stop) if gate.retention and decision == 'accepted' %}
+  {% set records = qgate.work(
+    gate, 'records', 'select * from (' ~ qgate.decidable_batches(gate) ~ ') b where stop = ' ~ stop | int) %}
+  {% do qgate.apply(gate, [qgate.record_decision(gate, records, decision, operator, note)]) %}
+  {% do qgate.commit(gate) %}
+{% endmacro %}
+
+{# One write, given a work table of the batches' latest `records`. #}
+{% macro record_decision(gate, records, decision, operator, note) %}
   {% set values = {
     'take': gate.last_take ~ ' + row_number() over (order by seq)', 'state': qgate.literal(decision), 'usual': 0,
     'operator': qgate.literal(operator), 'note': qgate.literal(note), 'recorded_at': gate.now} %}
@@ -14,10 +23,7 @@
     'first_take'.split() %}
     {% do values.update({name: name}) %}
   {% endfor %}
-  {% set records = qgate.work(
-    gate, 'records', 'select * from (' ~ qgate.decidable_batches(gate) ~ ') b where stop = ' ~ stop | int) %}
-  {% do qgate.apply(gate, [qgate.insert_from(gate.state.batches, values, records)]) %}
-  {% do qgate.commit(gate) %}
+  {{ return(qgate.insert_from(gate.state.batches, values, records)) }}
 {% endmacro %}
 
 {# What has been recorded, after this take, about its batch or another of its stop. #}

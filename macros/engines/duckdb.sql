@@ -143,10 +143,30 @@
   {{ return(relation.database | lower != gate.relation.database | lower) }}
 {% endmacro %}
 
-{% macro duckdb__qgate_scrub(relations) %}
-  {% for database in relations | map(attribute='database') | unique %}
-    {% do adapter.execute('checkpoint ' ~ qgate.quote(database)) %}
+{% macro _duckdb_databases(tables) %}
+  {{ return(qgate.rows_of("select database_name as name, path, type from duckdb_databases()"
+    ~ " where (path is not null or type <> 'duckdb') and lower(database_name) in ("
+    ~ qgate.literals(tables | map(attribute='database') | map('lower') | list) ~ ')')) }}
+{% endmacro %}
+
+{# It empties the log. In a DuckLake the same statement would expire the snapshots of the whole lake. #}
+{% macro duckdb__qgate_scrub(gates, landed) %}
+  {% set databases = qgate._duckdb_databases(gates | map(attribute='home') | list + landed) %}
+  {% do qgate.checkpoint() %}
+  {% for database in databases if database.type == 'duckdb' %}
+    {% do adapter.execute('checkpoint ' ~ qgate.quote(database.name)) %}
   {% endfor %}
+{% endmacro %}
+
+{# Tables share blocks, and a freed block is not overwritten. Only a copy of the whole file is clean. #}
+{% macro duckdb__qgate_rewrite(tables) %}
+  {% set result = {'files': [], 'left': []} %}
+  {% for database in qgate._duckdb_databases(tables) %}
+    {% do result.files.append(database.path) if database.type == 'duckdb' else result.left.append(
+      'Erased values stay in the files and snapshots of ' ~ database.name ~ ', which is of the type ' ~ database.type
+      ~ '. Clear them with its own maintenance.') %}
+  {% endfor %}
+  {{ return(result) }}
 {% endmacro %}
 
 {# A second creator fails instead of waiting, so a gate's first run heeds the claim too. #}

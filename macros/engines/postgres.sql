@@ -185,7 +185,8 @@
 {% macro postgres__qgate_lock(gate, shared) %}
   {% do adapter.execute(
     'commit; begin isolation level ' ~ ('read committed' if shared else 'repeatable read')
-    ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode',
+    ~ '; lock table ' ~ gate.state.meta ~ ' in ' ~ ('row share' if shared else 'exclusive') ~ ' mode'
+    ~ ('; lock table ' ~ gate.erases_from | join(', ') ~ ' in share update exclusive mode' if gate.erases_from else ''),
     auto_begin=true) %}
   {% do qgate.tune(gate) if not gate.has_hooks %}
 {% endmacro %}

@@ -299,8 +299,8 @@
 {% macro sqlite__qgate_page_clause(limit, offset) %}{{ return('limit ' ~ limit ~ ' offset ' ~ offset) }}{% endmacro %}
 
 {# secure_delete is not enough: a row that once moved between pages may have left a copy behind. #}
-{% macro sqlite__qgate_scrub(relations) %}
-  {% for schema in relations | map(attribute='schema') | unique %}
+{% macro sqlite__qgate_scrub(gates, landed) %}
+  {% for schema in (gates | map(attribute='home') | list + landed) | map(attribute='schema') | unique %}
     {% do adapter.execute('vacuum ' ~ qgate.quote(schema)) %}
     {% do adapter.execute('pragma ' ~ qgate.quote(schema) ~ '.wal_checkpoint(truncate)') %}
   {% endfor %}

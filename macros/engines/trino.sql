@@ -244,20 +244,21 @@
 
 {# A deleted row stays in its file, and in earlier snapshots. This rewrites the files, and removes the old ones as soon
    as the catalog lets it. #}
-{% macro trino__qgate_scrub(relations) %}
-  {% for relation in relations | unique %}
-    {% set nodes = qgate.gate_nodes() | selectattr('schema', 'eq', relation.schema)
-      | selectattr('alias', 'eq', relation.identifier) | list %}
-    {% set gate = qgate.locate(nodes[0]) if nodes else qgate.leased_table(relation.identifier, relation, none) %}
+{% macro trino__qgate_scrub(gates, landed) %}
+  {% set owners = [] %}
+  {% for gate in gates %}{% do owners.append((gate, qgate.tables_with_text(gate))) %}{% endfor %}
+  {% for table in landed | unique %}
+    {% do owners.append((qgate.leased_table(table.identifier, table, none), [table])) %}
+  {% endfor %}
+  {% for gate, tables in owners %}
     {% set steps = ['optimize'] %}
     {% for step in ('expire_snapshots', 'remove_orphan_files') %}
       {% set least = qgate.rows_of(
-        'show session like ' ~ qgate.literal(relation.database | lower ~ '.' ~ step ~ '_min_retention'))[0].Value %}
+        'show session like ' ~ qgate.literal(tables[0].database | lower ~ '.' ~ step ~ '_min_retention'))[0].Value %}
       {% do steps.append(step ~ '(retention_threshold => ' ~ qgate.literal(least) ~ ')') %}
     {% endfor %}
     {% do qgate.take_lease(gate) %}
-    {% for table in (
-      [gate.state.raw, gate.state.entries, gate.state.events, gate.state.parked] if nodes else [relation]) %}
+    {% for table in tables %}
       {% for step in steps %}{% do qgate.run_sql(gate, 'alter table ' ~ table ~ ' execute ' ~ step) %}{% endfor %}
     {% endfor %}
     {% do qgate.commit(gate) %}

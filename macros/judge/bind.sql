@@ -17,6 +17,9 @@
     {% do named.setdefault(match, []).append(name) %}
   {% endfor %}
 
+  {% set masked = spec.get('mask', []) | map('lower') | list %}
+  {% for name in spec.get('mask', []) if name | lower not in actual %}{% do missing.append(name) %}{% endfor %}
+
   {% set written = (
     spec.rules | map(attribute='when', default='') | list + spec.rules | map(attribute='expression', default='') | list
     + [spec.get('deleted_when') or ''])
@@ -43,6 +46,8 @@
     {% set lower = source.name | lower %}
     {% do column.update({'alias': qgate.quote(lower)})
       if sql.names_keep_case and column.in_sql and (lower, 'exactly') not in actual and actual[lower] == source.name %}
+    {# A malformed line has all its cells in one. #}
+    {% do column.update({'is_masked': true}) if masked and lower in masked + ['_malformed'] %}
     {% do columns.append(column) %}
 
     {% set label = (names[0] if names else source.name) | replace(',', '_') | replace('@', '_') %}

@@ -160,9 +160,13 @@
 
 {# The key and `keep` columns as JSON: all of a row that queues and reports may show. #}
 {% macro labels(gate, alias) %}
+  {{ return(qgate.labels_from(gate, qgate.numbered(gate.label_columns, alias ~ '.r'))) }}
+{% endmacro %}
+
+{% macro labels_from(gate, cells) %}
   {% set pairs = [] %}
   {% for column in gate.label_columns %}
-    {% do pairs.append([column.name, qgate.as_text(alias ~ '.r' ~ column.index)]) %}
+    {% do pairs.append([column.name, qgate.as_text(cells[loop.index0])]) %}
   {% endfor %}
   {{ return(qgate.json_object(pairs) if pairs else qgate.literal('{}')) }}
 {% endmacro %}

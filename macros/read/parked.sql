@@ -94,8 +94,8 @@
 #}
 {% macro feed_of_run(gate, reading) %}
   {% set groups = qgate.rows_of(
-    'select qgate_stop as stop, qgate_seq as seq, count(*) - count(qgate_erased_at) as total from ' ~ gate.state.parked
-    ~ ' k group by 1, 2')
+    'select qgate_stop as stop, qgate_seq as seq, count(case when ' ~ qgate.parked_is_kept(gate) ~ ' then 1 end)'
+    ~ ' as total from ' ~ gate.state.parked ~ ' k group by 1, 2')
     if gate.has.parked
     else [] %}
   {% set batches = [] %}
@@ -154,7 +154,7 @@
 
 {% macro _parked_rows(gate, batch) %}
   {{ qgate.raw_rows(qgate.qualified(gate.columns, 'k'), {'seq': batch.seq},
-    gate.state.parked ~ ' k where qgate_erased_at is null and '
+    gate.state.parked ~ ' k where ' ~ qgate.parked_is_kept(gate) ~ ' and '
       ~ qgate.rows_of_stop(batch.waits_in, batch.seq if gate.batch_column else none)) }}
 {% endmacro %}
 

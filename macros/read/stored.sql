@@ -80,7 +80,7 @@
   {% for delivered in gate.delivered or gate.columns if delivered.name in read and delivered.name != '_malformed' %}
     {% set column = gate.named[delivered.name | lower] %}
     {% do same.append(
-      '(not ' ~ qgate.reads_cell(delivered, 'c.qgate_cells') ~ ' or '
+      '(not ' ~ qgate.reads_cell(delivered, 'c.qgate_cells') ~ ' or c.qgate_erased_at is not null or '
       ~ qgate.same_values(column, qgate.value_of_raw(delivered, 'c.' ~ delivered.quoted),
         qgate.value_of_raw(column, cells[column.index - 1]))
       ~ ')') %}
@@ -129,7 +129,7 @@
   {% set rows %}
     {{ gate.state.corrections }} c
     join {{ gate.state.marks if gate.key else gate.state.postings }} p on p.patch_id = c.qgate_entry_id
-    where c.qgate_is_live = 1 and {{ outlasts }}
+    where c.qgate_is_live = 1 and c.qgate_erased_at is null and {{ outlasts }}
     {%- if unpatched %} and not {{ qgate.is_among('c.qgate_entry_id',
       'select patch_id from ' ~ qgate.fitting_patches(gate, unpatched) ~ ' fitting') }}{% endif %}
   {% endset %}

@@ -45,7 +45,7 @@
     id='r.id', origin='r.origin', identity=qgate.as_text(identity), row_key='r.row_key' if gate.key else 'r.content',
     occurrence='r.occurrence', ord='r.ord', seq='r.seq', row_index='r.row_index', fingerprint='r.fingerprint',
     line='r.line', content='r.content', reasons=verdict.reasons, warnings=verdict.warnings, patch_id='r.patch_id',
-    choice='r.choice', may_be_fact='true', gives_way='r.gives_way = 1', deletes='r.deletes = 1',
+    choice='r.choice', gives_way='r.gives_way = 1', deletes='r.deletes = 1',
     inherits='r.ord is null',
     **entry.columns) %}
   {{ qgate._select_versions(values,
@@ -96,6 +96,7 @@
     ~ ' rows between unbounded preceding and unbounded following' %}
   {% set sql %}
     select entry_id, fingerprint, occurrence, state, since, is_open, would_pass, overtaken, reasons, rules_version,
+      is_open = 1 and {{ qgate.has_expired(gate) }} as has_expired,
       count(erased_at) over ({{ of_row }}) as erasures, max(overruled) over ({{ of_row }}) as has_lost,
       row_number() over ({{ of_row }}) as precedence
     from {{ gate.state.entries }} e where fingerprint in (select fingerprint from {{ rows }} r)
@@ -106,8 +107,8 @@
 {% macro _beside_entry(gate) %}
   {% if not gate.entries_of_rows %}
     {% set nothing = qgate.literal(none) %}
-    {{ return(
-      {'joins': '', 'columns': {'entry_id': nothing, 'entry_state': nothing, 'since': 'cast(null as bigint)'}}) }}
+    {{ return({'joins': '', 'columns': {
+      'entry_id': nothing, 'entry_state': nothing, 'since': 'cast(null as bigint)', 'may_be_fact': 'true'}}) }}
   {% endif %}
   {% set joins %}
     left join {{ gate.entries_of_rows }} e on e.fingerprint = r.fingerprint and e.occurrence = r.line
@@ -118,6 +119,7 @@
   {{ return({'joins': joins, 'columns': {
     'entry_id': 'e.entry_id', 'entry_state': 'e.state', 'since': 'e.since', 'had_entry': 'e.state is not null',
     'is_held': "coalesce(e.is_open = 1, false)",
+    'may_be_fact': "not coalesce(e.has_expired and r.origin = 'source', false)",
     'is_releasable': "r.origin in ('decision', 'fact') or " ~ qgate._failed_todays_rules(gate),
     'is_dropped': decided.format('dropped'), 'is_returned': decided.format('returned'),
     'is_erased': "coalesce(e.erasures > 0 and r.origin = 'source', false)",

@@ -1,7 +1,7 @@
 {# When retention is due, as conditions on the entry `e`. They read `gate.now`, and are never NULL. #}
 
-{% macro on_hold(gate) -%}
-  (e.held_until is not null and e.held_until > {{ gate.now }})
+{% macro on_hold(gate, until='e.held_until') -%}
+  ({{ until }} is not null and {{ until }} > {{ gate.now }})
 {%- endmacro %}
 
 {% macro deletion_is_due(gate) -%}
@@ -20,8 +20,13 @@
 {# The same for a parked row. #}
 {% macro parked_has_expired(gate) -%}
   {%- if not gate.retention %}(1 = 0){% else -%}
-  (qgate_parked_at <= {{ qgate.days_before(gate.now, gate.retention.redact_after_days) }})
+  (qgate_parked_at <= {{ qgate.days_before(gate.now, gate.retention.redact_after_days) }}
+    and not {{ qgate.on_hold(gate, 'qgate_held_until') }})
   {%- endif %}
+{%- endmacro %}
+
+{% macro parked_is_kept(gate) -%}
+  qgate_erased_at is null and not {{ qgate.parked_has_expired(gate) }}
 {%- endmacro %}
 
 {# What follows JOIN for the raw row `r` of the entry `e`, if it may be shown, exported or posted. #}

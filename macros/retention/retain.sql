@@ -1,38 +1,47 @@
 {# Erases and deletes what is due: dbt run-operation qgate.retain --args '{gate: NAME, dry_run: true, redact_only:
    true}' #}
 {% macro retain(gate=none, dry_run=false, redact_only=false) %}
-  {% set results = qgate.retain_gates(gate, dry_run, redact_only) %}
-  {% for result in results %}
-    {% do log('{gate}: {redacted:,} redacted, {deleted:,} deleted'.format(**result) ~ (' (dry run)' if dry_run else ''),
-      info=true) %}
+  {% set done = qgate.retain_gates(gate, dry_run, redact_only) %}
+  {% for result in done.gates %}
+    {% do log('{gate}: {redacted:,} redacted, {deleted:,} deleted'.format(**result)
+      ~ (', {parked:,} rows of stopped batches erased'.format(**result) if result.parked else '')
+      ~ (' (dry run)' if dry_run else ''), info=true) %}
   {% else %}
     {% do log('No gate has `retention`, so nothing is erased.', info=true) %}
   {% endfor %}
-  {% set problems = results | map(attribute='problem') | select | list %}
+  {% for sentence in done.left %}{% do log(sentence, info=true) %}{% endfor %}
+  {% for path in done.files %}
+    {% do log('Erased values stay in ' ~ path ~ ', as dbt cannot replace a file that it has open. '
+      ~ 'To clear them: qgate retain', info=true) %}
+  {% endfor %}
+  {% set problems = done.gates | map(attribute='problem') | select | list %}
   {% if problems %}
     {% do exceptions.raise_compiler_error(problems | join('\n')) %}
   {% endif %}
 {% endmacro %}
 
-{# `models` holds the compiled SQL of the gates' models, where the caller has it. #}
+{# Returns the counts of the `gates`, and what `rewrite_files` does. `models` holds the compiled SQL of the gates'
+   models, where the caller has it. #}
 {% macro retain_gates(name, dry_run, redact_only, models={}) %}
-  {% set results, to_scrub = [], [] %}
+  {% set results, erasing, landed = [], [], [] %}
   {% for each in ([name] if name else qgate.gate_nodes() | map(attribute='name')) %}
     {% set gate = qgate.find_gate(each) %}
     {% if gate.retention %}
       {% set gate = qgate.with_meta(gate) if dry_run else qgate.migrated(gate) %}
-      {% set result = {'gate': each, 'redacted': 0, 'deleted': 0} %}
+      {% set result = {'gate': each, 'redacted': 0, 'deleted': 0, 'parked': 0} %}
       {% do results.append(result) %}
       {% if gate.meta and dry_run %}
         {% do result.update(qgate._count_due(gate, redact_only)) %}
       {% elif gate.meta %}
         {% do result.update(redacted=qgate._in_steps(
           gate, 'e.erased_at is null and', qgate.has_expired, qgate._redact)) %}
-        {% do qgate._erase_parked(gate, to_scrub) %}
+        {% do result.update(parked=qgate.erase_copies(gate)) %}
         {# Also when nothing was due: upstream may have sent an erased row again, or a kill may have come before
            this. #}
-        {% if qgate.count_entries(gate, 'erased_at is not null', 1) %}
-          {% do result.update(qgate.erase_landed(gate, models.get(each), to_scrub)) %}
+        {% if qgate.with_stored_meta(gate).meta.to_rewrite or qgate.any_rows(gate.state.places ~ ' p') %}
+          {% do result.update(qgate.erase_landed(gate, models.get(each), 'all')) %}
+          {% do landed.extend(result.pop('tables')) %}
+          {% do erasing.append(gate) %}
         {% endif %}
         {% if not redact_only %}
           {% do result.update(deleted=qgate._in_steps(
@@ -41,8 +50,17 @@
       {% endif %}
     {% endif %}
   {% endfor %}
-  {% do qgate.scrub(to_scrub) %}
-  {{ return(results) }}
+  {% do qgate.checkpoint() %}
+  {% do qgate.scrub(erasing, landed) if erasing %}
+  {{ return(dict(qgate.rewrite_files(erasing), gates=results)) }}
+{% endmacro %}
+
+{# What follows a `drop` that has erased raw rows. Returns any problem. #}
+{% macro erase_dropped(gate, model_sql) %}
+  {% do qgate.erase_copies(gate) %}
+  {% set result = qgate.erase_landed(gate, model_sql, 'keys') %}
+  {% do qgate.scrub([gate], result.tables) %}
+  {{ return(result.problem) }}
 {% endmacro %}
 
 {% macro _count_due(gate, redact_only) %}
@@ -53,6 +71,7 @@
   {% endif %}
   {{ return({
     'redacted': qgate.count_entries(gate, 'e.erased_at is null and ' ~ qgate.has_expired(gate)),
+    'parked': qgate.count_rows(gate.state.parked ~ ' k where ' ~ qgate.parked_is_due(gate)),
     'deleted': 0 if redact_only else qgate.count_entries(gate, 'e.entry_id is not null and ' ~ deleted)}) }}
 {% endmacro %}
 
@@ -61,30 +80,17 @@
   {% set size, done = 5000, namespace(total=0) %}
   {% for _ in range(100000) %}
     {% set gate = qgate.locked(gate) %}
-    {% do qgate.execute_all(gate, qgate.queue_index(gate) if loop.first else []) %}
+    {% do qgate.ensure_queue_index(gate) if loop.first %}
     {% set due = qgate.work(gate, 'due',
       'select e.entry_id, e.is_open from ' ~ gate.state.entries ~ ' e where ' ~ prefix ~ ' ' ~ is_due(gate) ~ ' '
         ~ qgate.page_clause(size, 0)) %}
     {% set count = qgate.count_rows(due) %}
-    {% do qgate.apply(gate, writes_for(gate, due) if count else []) %}
+    {% do qgate.apply(gate, writes_for(gate, due) + qgate.save_meta(gate, qgate.after_erasing(gate.meta))) if count %}
     {% do qgate.commit(gate) %}
     {% set done.total = done.total + count %}
     {% if count < size %}{% break %}{% endif %}
   {% endfor %}
   {{ return(done.total) }}
-{% endmacro %}
-
-{# Parked rows follow the same clock. Their fingerprints stay, and keep them out. #}
-{% macro _erase_parked(gate, to_scrub) %}
-  {% set gate = qgate.locked(gate) %}
-  {% set due = 'qgate_erased_at is null and ' ~ qgate.parked_has_expired(gate) %}
-  {% if gate.has.parked and qgate.any_rows(gate.state.parked ~ ' k where ' ~ due) %}
-    {% set values = {'qgate_erased_at': gate.now} %}
-    {% for name in gate.meta.raw_columns %}{% do values.update({qgate.quote(name): 'null'}) %}{% endfor %}
-    {% do qgate.apply(gate, [qgate.set_where(gate.state.parked, values, due)]) %}
-    {% do to_scrub.append(gate.relation) %}
-  {% endif %}
-  {% do qgate.commit(gate) %}
 {% endmacro %}
 
 {% macro _redact(gate, due) %}
@@ -94,7 +100,13 @@
 {% endmacro %}
 
 {% macro erase_raw(gate, rows, operator) %}
-  {{ return([
+  {% set stored %}
+    {{ rows }} p join {{ gate.state.entries }} e on e.entry_id = p.entry_id
+    join {{ gate.state.raw }} r on r.qgate_entry_id = p.entry_id
+    join {{ gate.state.events }} v on v.entry_id = p.entry_id and v.action = 'quarantined'
+  {% endset %}
+  {% set place = {'batch': 'e.batch', 'fingerprint': 'e.fingerprint', 'noted_at': 'e.created_at'} %}
+  {{ return(qgate.note_own_places(gate, stored, place) + [
     qgate.delete(gate.state.raw, 'qgate_entry_id in (select entry_id from ' ~ rows ~ ' p)'),
     qgate.update_from(gate.state.entries, {'erased_at': gate.now}, rows, 't.entry_id = p.entry_id'),
     qgate.append_events(gate, rows, 'erased', operator)]) }}

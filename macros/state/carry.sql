@@ -151,6 +151,8 @@
     {% do writes.extend(qgate._carry_patches(gate, patches, derived, numbers)) if patches %}
   {% endif %}
 
+  {% do writes.extend(qgate.relabel_erased(gate)) if change.labels and gate.has.entries and gate.meta.to_rewrite %}
+
   {% if change.kind and gate.key %}
     {# Identical lines of a ledger are one row under a key. #}
     {% do writes.append(qgate.set_where(state.entries, {'occurrence': 1, 'overtaken': 0}, '1 = 1')) %}

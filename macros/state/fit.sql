@@ -111,7 +111,7 @@
 {% endmacro %}
 
 {% macro _next_meta(gate, change, described) %}
-  {% set meta = gate.meta %}
+  {% set meta = qgate.after_erasing(gate.meta) if change.labels and gate.meta.to_rewrite else gate.meta %}
   {% set number = (change.old_basis.number if change.old_basis else 0)
     + (1 if change.basis or not change.old_basis else 0) %}
   {% set earlier = meta.bases | selectattr('number', 'lt', number) | list %}

@@ -41,6 +41,7 @@
     'entries': state.entries, 'open_entries': state.entries ~ ' where is_open = 1',
     'keyless_entries': state.entries ~ " where row_key = '*' and broken = 1", 'patches': state.corrections,
     'postings': state.postings, 'marks': state.marks, 'arrivals': state.arrivals, 'parked': state.parked} %}
+  {% do probes.update(places=state.places) if gate.retention %}
   {% set numbers = dict(more,
     last_seq='select coalesce(max(seq), 0) from ' ~ state.batches,
     last_take='select coalesce(max(take), 0) from ' ~ state.batches,
@@ -77,8 +78,8 @@
   {% endif %}
   {% do qgate.lock(gate, false) %}
   {% set runs, started = gate.state.runs, qgate.time_literal(qgate.now()) %}
-  {% do qgate.run_sql(gate, qgate.insert_from(
-    runs, {'run': 'coalesce(max(run), 0) + 1', 'state': "'failed'", 'started_at': started}, runs).sql) %}
+  {% do qgate.run_sql(gate, qgate.insert_from(runs, {'run': 'coalesce(max(run), 0) + 1', 'state': "'failed'",
+    'started_at': started, 'sources': qgate.literal(tojson(qgate.upstream_sources(gate)))}, runs).sql) %}
   {% do adapter.commit() if qgate.has_transactions() %}
   {# Another run may have started since the commit. #}
   {% set gate = qgate.locked(gate, more={

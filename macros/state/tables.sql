@@ -6,7 +6,8 @@
 {% macro state_tables() %}
   {{ return({
     'meta': {'number': 'format clock', 'text': 'settings'},
-    'runs': {'number': 'run clock', 'text': 'state', 'time': 'started_at finished_at', 'indexes': ['run', 'clock']},
+    'runs': {
+      'number': 'run clock', 'text': 'state sources', 'time': 'started_at finished_at', 'indexes': ['run', 'clock']},
     'batches': {
       'number': 'take run seq source_rows row_count decided seen_again unchanged outdated quarantined loaded'
         ~ ' failed judged usual since first_take deletion deleted stop',
@@ -27,13 +28,16 @@
         ~ ' qgate_changed qgate_came_ord',
       'number': 'qgate_revision qgate_occurrence qgate_number qgate_line qgate_is_live qgate_is_choice'
         ~ ' qgate_is_unlanded',
-      'has_rows': true, 'indexes': ['qgate_entry_id', 'qgate_key', 'qgate_posts_as']},
+      'time': 'qgate_erased_at', 'has_rows': true, 'indexes': ['qgate_entry_id', 'qgate_key', 'qgate_posts_as']},
     'replaced': {
-      'text': 'qgate_entry_id qgate_ord qgate_patch_id', 'number': 'qgate_seq', 'has_rows': true,
-      'indexes': ['qgate_entry_id']},
+      'text': 'qgate_entry_id qgate_ord qgate_patch_id', 'number': 'qgate_seq', 'time': 'qgate_erased_at',
+      'has_rows': true, 'indexes': ['qgate_entry_id']},
     'parked': {
       'text': 'qgate_key qgate_fingerprint', 'number': 'qgate_stop qgate_seq qgate_basis qgate_is_new',
-      'time': 'qgate_parked_at qgate_erased_at', 'has_rows': true, 'indexes': ['qgate_key']},
+      'time': 'qgate_parked_at qgate_held_until qgate_erased_at', 'has_rows': true, 'indexes': ['qgate_key']},
+    'places': {
+      'text': 'sources batch fingerprint', 'number': 'landed_batch landed_row', 'time': 'noted_at',
+      'indexes': ['fingerprint']},
     'postings': {'text': 'fingerprint patch_id', 'number': 'occurrence seq'},
     'marks': {'text': 'row_key ord patch_id', 'number': 'seq is_deleted', 'indexes': ['row_key']},
     'arrivals': {'text': 'row_key ord', 'number': 'seq occurrence'},

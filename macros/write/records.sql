@@ -75,9 +75,8 @@
 
 {# The rows of stops that have ended go, and those of new stops come. A stop that is as before keeps its own. #}
 {% macro write_parked(gate, feed) %}
-  {% set standing = feed.stops | rejectattr('rows') | map(attribute='number') | join(', ') %}
-  {% set writes = [] if not (feed.unparked and gate.has.parked) else [qgate.delete(gate.state.parked,
-    '(' ~ feed.unparked | join(' or ') ~ ')' ~ (' and qgate_stop not in (' ~ standing ~ ')' if standing else ''))] %}
+  {% set writes = [qgate.delete(gate.state.parked, qgate.is_unparked(feed))] if feed.unparked and gate.has.parked
+    else [] %}
   {% set names = ['qgate_stop', 'qgate_seq', 'qgate_key', 'qgate_fingerprint', 'qgate_basis', 'qgate_is_new']
     + gate.columns | map(attribute='quoted') | list %}
   {% for stop in feed.stops if stop.rows %}
@@ -85,6 +84,12 @@
       gate.state.parked, dict(zip(names, names), qgate_parked_at=gate.now), stop.rows)) %}
   {% endfor %}
   {{ return(writes) }}
+{% endmacro %}
+
+{% macro is_unparked(feed) %}
+  {% set standing = feed.stops | rejectattr('rows') | map(attribute='number') | join(', ') %}
+  {{ return(
+    '(' ~ feed.unparked | join(' or ') ~ ')' ~ (' and qgate_stop not in (' ~ standing ~ ')' if standing else '')) }}
 {% endmacro %}
 
 

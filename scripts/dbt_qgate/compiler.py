@@ -98,6 +98,7 @@ def gate_spec(name: str, gate: Gate) -> dict[str, Any]:
         "name": name,
         "package_version": __version__,
         **gate.model_dump(include=settings),
+        **({"mask": gate.mask} if gate.mask else {}),
         "max_age_seconds": gate.max_age_seconds,
         "max_age_runs": None if gate.max_age else gate.max_age_runs,
         "stop": {

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import progress
-from dbt_qgate.state import Gate, person
-from dbt_qgate.warehouse import Project, Session
+from dbt_qgate.state import person
+from dbt_qgate.warehouse import Project, duckdb_file
 
 if TYPE_CHECKING:
     from dbt_qgate.entries import Selection
@@ -21,6 +22,8 @@ class GateRetained:
     gate: str
     redacted: int
     deleted: int
+    parked: int
+    """Rows of stopped and rejected batches that were erased."""
     landed: int = 0
     """Rows deleted from the table that `load` filled."""
     shared: int = 0
@@ -34,6 +37,8 @@ class Retained:
     redacted: int
     deleted: int
     gates: list[GateRetained]
+    left_in_files: list[str]
+    """Where the engine's files still have erased values, why, and what to do."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Held:
     """On hold for at least as long already or, for lifting, not on hold."""
     already_erased: int
     """Their trail is kept, but their raw row is gone."""
+    stops: int
+    """Stopped or rejected batches whose rows' hold has changed."""
     until: datetime | None
 
 
@@ -56,16 +63,31 @@ def retain(
             for name, node in session.gate_nodes().items()
             if gate in (None, name) and node.config.meta["qgate"]["retention"] and not dry_run
         }
-        gates = [
-            GateRetained(**each) for each in session.call("retain_gates", gate, dry_run, redact_only, models)
-        ]
-    return Retained(sum(each.redacted for each in gates), sum(each.deleted for each in gates), gates)
+        done = session.call("retain_gates", gate, dry_run, redact_only, models)
+    gates = [GateRetained(**each) for each in done["gates"]]
+    left = [*done["left"], *_rewrite(project, done["files"], done["seen"])]
+    return Retained(sum(each.redacted for each in gates), sum(each.deleted for each in gates), gates, left)
+
+
+def _rewrite(project: Project, files: list[str], seen: object) -> list[str]:
+    """DuckDB's files, now that the session has closed them."""
+    with progress("Writing the database file anew"):
+        causes = {file: duckdb_file.rewrite(Path(project.directory, file)) for file in files}
+    if files and not any(causes.values()):
+        with project.session() as session:
+            session.call("note_rewritten", seen)
+    return [
+        f"Erased values stay in {file}, which could not be replaced with a clean copy: {cause}\n"
+        "Remove the cause, then: qgate retain"
+        for file, cause in causes.items()
+        if cause
+    ]
 
 
 def hold(
     project: Project, gate: str, selection: Selection, *, until: date, operator: str, note: str | None = None
 ) -> Held:
-    """Keep entries, open or closed, until a moment or through a day, in the gate's zone."""
+    """Keep entries and stopped batches until a moment or through a day, in the gate's zone."""
     return _set_hold(project, gate, selection, until, operator, note)
 
 
@@ -74,17 +96,6 @@ def lift_hold(
 ) -> Held:
     """End a hold. What fell due meanwhile expires at once."""
     return _set_hold(project, gate, selection, None, operator, note)
-
-
-def erase_copies(session: Session, gate: Gate) -> str | None:
-    """Follow an erasure from the state through to the landed table and the files. Returns any problem."""
-    to_scrub: list[Any] = []
-    model_sql = session.compiled_sql(session.gate_nodes()[gate["name"]])
-    problem: str | None = session.call("erase_landed", gate, model_sql, to_scrub, known_keys_only=True)[
-        "problem"
-    ]
-    session.call("scrub", to_scrub)
-    return problem
 
 
 def _set_hold(
@@ -96,7 +107,7 @@ def _set_hold(
         gate = session.call("open_gate", name)
         end = _end_of_hold(until, ZoneInfo(gate["timezone"])) if until else None
         entries = selection.relation(session, gate, "all")
-        return Held(**session.call("hold", gate, entries, end, operator, note), until=end)
+        return Held(**session.call("hold", gate, entries, vars(selection), end, operator, note), until=end)
 
 
 def _end_of_hold(until: date, zone: ZoneInfo) -> datetime:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from dbt_qgate.entries import viewer
@@ -22,6 +22,8 @@ _MOST_CLUSTERS = 5
 class Look:
     operator: str
     at: datetime | None
+    unmasked_for: str | None
+    """The grounds on which they saw the masked columns."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Stop:
     """The names of those that `load` landed."""
     run: int
     stopped_at: datetime | None
+    expires_at: datetime | None
+    """Under retention: when the first of its rows are due to be erased."""
     age_runs: int
     age_seconds: int | None
     """Only in a gate with `max_age`."""
@@ -97,12 +101,18 @@ def stopped_batches(project: Project, gate: str) -> list[Stop]:
 
 
 def inspect_batch(
-    project: Project, gate: str, batch: str | None = None, *, operator: str | None = None
+    project: Project,
+    gate: str,
+    batch: str | None = None,
+    *,
+    operator: str | None = None,
+    unmask: bool = False,
+    note: str | None = None,
 ) -> Inspection:
     """A sample of a stopped batch's rows, and the values that its failures share. The look is logged."""
     with project.session() as session:
         opened = session.call("open_for_posting", gate, shared=True)
-        operator = viewer(opened, operator)
+        who = viewer(session, opened, operator, unmask, note)
         records = find_stop(session, opened, batch, also_rejected=True)
         stop = _stop(session, opened, records)
         parked = session.call("judge_parked", opened, records)
@@ -113,15 +123,18 @@ def inspect_batch(
         sample = []
         for row in session.query(session.call("sample_of_parked", opened, parked, SAMPLE_ROWS)):
             reasons, *values = row.values()
-            sample.append(
-                SampleRow(reasons.split(",") if reasons else [], dict(zip(names, values, strict=True)))
-            )
+            cells = who.sees(dict(zip(names, values, strict=True)))
+            sample.append(SampleRow(reasons.split(",") if reasons else [], cells))
         (total,) = session.query(f"select count(reasons) as failing, count(*) as judged from {parked} p")
         failing, passing = total["failing"], total["judged"] - total["failing"]
         shared = [
-            row for sql in session.call("commonest_values", opened, parked) for row in session.query(sql)
+            row
+            for sql in session.call("commonest_values", opened, parked, who.hidden)
+            for row in session.query(sql)
         ]
-        session.call("log_look_at_stop", opened, records[0]["stop"], operator)
+        in_trail = f"(select {session.call('name_in_trail', records[0]['stop'])} as entry_id)"
+        session.call("apply", opened, [who.access(session, opened, in_trail, "shown")])
+        session.call("commit", opened)
     clusters = [
         Cluster(names[row["place"] - 1], row["value"], row["failing"], row["passing"]) for row in shared
     ]
@@ -151,6 +164,8 @@ def require_unchanged(session: Session, gate: Gate, version: int) -> None:
     last = next((record for record in reversed(later) if record["operator"]), later[-1])
     if last["operator"]:
         since = f"was {last['state']} by {last['operator']} on {cell(local_time(gate, last['recorded_at']))}"
+    elif last["state"] == "rejected":
+        since = "has expired"
     else:
         since = "has other rows now" if last["state"] == "stopped" else "was put right, and has loaded"
     raise RefusedError(f"{title_of([last])} {since}, after you saw it. Nothing was changed.")
@@ -190,6 +205,7 @@ def _stop(session: Session, gate: Gate, records: list[Row]) -> Stop:
         files=_file_names(session, gate, batches) if (first["batched_by"] or "").lower() == "_batch" else [],
         run=first["run"],
         stopped_at=local_time(gate, counted["stopped_at"]),
+        expires_at=_expiry(session, gate, queries["clock"]),
         age_runs=gate["clock"] - first["since"],
         age_seconds=seconds_since(session, gate, [first["since"]]).get(first["since"]),
         cause=first["cause"],
@@ -199,10 +215,19 @@ def _stop(session: Session, gate: Gate, records: list[Row]) -> Stop:
         reasons={name: share(rows, name) for name, rows in reasons.most_common()},
         accepted_by=first["operator"] if first["state"] == "accepted" else None,
         looks=[
-            Look(r["operator"], local_time(gate, r["happened_at"])) for r in session.query(queries["looks"])
+            Look(r["operator"], local_time(gate, r["happened_at"]), r["note"])
+            for r in session.query(queries["looks"])
         ],
         version=max(record["take"] for record in records),
     )
+
+
+def _expiry(session: Session, gate: Gate, query: str) -> datetime | None:
+    if not gate["retention"]:
+        return None
+    came_at, held_until = (local_time(gate, moment) for moment in session.query(query)[0].values())
+    due = came_at and came_at.astimezone(UTC) + timedelta(gate["retention"]["redact_after_days"])
+    return due and local_time(gate, max(due, held_until or due))
 
 
 def _file_names(session: Session, gate: Gate, batches: list[str]) -> list[str]:

@@ -25,7 +25,7 @@ ENTRIES = "entry_id, state, reasons, since, operator, created_at, closed_at, hel
 LASTING = {
     "entries": f"{ENTRIES}, fingerprint, occurrence, labels",
     "events": "*",
-    "runs": "*",
+    "runs": "run, clock, state, started_at, finished_at",
     "reasons": "*",
     "batches": "take, run, seq, state, row_count, loaded, since, operator",
     "corrections": "qgate_entry_id, qgate_revision, qgate_fingerprint, qgate_waived",

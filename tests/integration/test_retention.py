@@ -52,7 +52,7 @@ def land(consumer, *lines, header="id,text"):
 
 
 def secrets_in_files(consumer):
-    """Of a DuckDB file, only the tables can be cleared."""
+    """A DuckDB file is cleared only by the command `retain`, which test_erased_everywhere.py checks."""
     files = (path for path in consumer.folder.rglob("*") if path.is_file() and path.suffix != ".duckdb")
     return {int(number) for path in files for number in re.findall(rb"SECRET([0-9]+)", path.read_bytes())}
 
@@ -201,6 +201,10 @@ def test_a_released_row_is_fact_data(consumer, day):
     consumer.deliver("parents", ("A",))
     consumer.run()
     day(14)
+    # It has expired, so it is not released, though nothing has erased it yet.
+    consumer.deliver("parents", ("B",))
+    consumer.run("--full-refresh")
+    assert consumer.rows("fct", "id") == [("A",)]
     assert retain(consumer) == (2, 0)
     consumer.run("--full-refresh")
     assert (consumer.rows("fct", "id"), secrets_in_files(consumer)) == ([("A",)], set())

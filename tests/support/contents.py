@@ -1,6 +1,8 @@
 """All that the gate `fct` has stored: to compare it, and to put it back."""
 
-STATE = "meta runs batches reasons entries events raw corrections replaced parked postings marks arrivals"
+STATE = (
+    "meta runs batches reasons entries events raw corrections replaced parked places postings marks arrivals"
+)
 TABLES = ["fct", *(f"fct__qgate_{name}" for name in STATE.split())]
 
 

@@ -139,3 +139,17 @@ def test_a_gate_that_cannot_be_appended_is_shown_instead(tmp_path):
     (tmp_path / "expectations.yml").write_text("gates: {a: {key: [id]}}\n")
     with pytest.raises(InputError, match=r"(?s)Add it under `gates:`.*key: \[x\]"):
         scaffold.with_gate(tmp_path, "b", "  b:\n    key: [x]\n")
+
+
+def test_mask_is_suggested_in_a_comment_for_cards_ibans_and_email_addresses():
+    sample = {
+        "login": ["a@example.com", "b@example.com", "c@example.com"],
+        "contact": ["a@example.com", "unknown", "c@example.org"],
+        "pan": ["4111 1111 1111 1111", "5555555555554444", None],
+        "bank": ["DE89 3704 0044 0532 0130 00", "GB82WEST12345698765432", ""],
+        "parcel": ["4111111111111112", "5555555555554445", "4111111111111111"],
+        "article": ["DE88370400440532013000", "GB81WEST12345698765432", "x"],
+    }
+    text = suggest_gate("fct", sample, key=["login"]).text()
+    assert "    # mask: [contact, pan, bank]\n" in text
+    assert "mask" not in yaml.safe_load(text)["fct"]

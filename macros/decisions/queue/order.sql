@@ -5,6 +5,13 @@
     'is_open, held_until, created_at, since, seq, row_index, entry_id') if gate.retention else []) }}
 {% endmacro %}
 
+{# For a gate that has gained `retention`. Even `if not exists` may be for the table's owner alone. #}
+{% macro ensure_queue_index(gate) %}
+  {% set statements = qgate.queue_index(gate) %}
+  {% do qgate.execute_all(gate, statements)
+    if statements and not qgate.existing_tables(gate.home, [gate.prefix ~ 'entries_expiry']) %}
+{% endmacro %}
+
 {# A query for one page of the entries that meet `condition`, in order. `limit` may be none. #}
 {% macro queue(gate, condition, limit=none, offset=0) %}
   {% set oldest = 'since, seq, row_index, entry_id' %}

@@ -22,7 +22,3 @@
 {% macro default__qgate_page_clause(limit, offset) %}
   {{ return('offset ' ~ offset ~ ' rows fetch first ' ~ limit ~ ' rows only') }}
 {% endmacro %}
-
-{# Outside a transaction: clears deleted rows out of the files of these schemas, as far as the engine can. #}
-{% macro scrub(relations) %}{% do adapter.dispatch('qgate_scrub', 'qgate')(relations) %}{% endmacro %}
-{% macro default__qgate_scrub(relations) %}{% endmacro %}

@@ -49,18 +49,20 @@
     ~ ' e)' %}
   {% set decision = qgate.decide(gate, rows, 'dropped_key' if whole_key else 'dropped', 'dropped', operator, note) %}
   {% set result = {'changed': decision['count'], 'closed': decision.closed, 'claimed': decision.claimed} %}
+  {% set meta = dict(gate.meta) %}
   {% if whole_key and result.changed %}
     {% do decision.writes.append(qgate.update_from(gate.state.entries, {'bars_key': '1 - t.broken'}, decision.entries,
       't.entry_id = p.entry_id')) %}
-    {% do decision.writes.extend(qgate.save_meta(gate, dict(gate.meta, has_barred_keys=true))) %}
+    {% do meta.update(has_barred_keys=true) %}
   {% endif %}
   {% if gate.retention and result.changed %}
     {% set free = '(select entry_id from ' ~ decision.entries ~ ' d where on_hold = 0)' %}
     {% set erased = qgate.count_rows(free ~ ' f') %}
     {% do result.update(erased=erased, on_hold=result.changed - erased) %}
     {% do decision.writes.extend(qgate.erase_raw(gate, free, operator) if erased else []) %}
+    {% do meta.update(qgate.after_erasing(meta)) if erased %}
   {% endif %}
-  {% do qgate.apply(gate, decision.writes) %}
+  {% do qgate.apply(gate, decision.writes + qgate.save_meta(gate, meta)) %}
   {% do qgate.commit(gate) %}
   {{ return(result) }}
 {% endmacro %}

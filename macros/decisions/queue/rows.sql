@@ -1,5 +1,8 @@
 {# What a person may be shown beside an entry. #}
 
+{# What is shown in place of a masked cell. #}
+{% macro mask_mark() %}{{ return('[masked by qgate]') }}{% endmacro %}
+
 {# A text for each entry that changes when it is claimed, decided, amended or judged otherwise. #}
 {% macro standing(gate, condition) %}
   {% set parts = [] %}
@@ -36,7 +39,8 @@
   from {{ gate.state.entries }} e left join {{ qgate.visible_raw(gate) }}
   join {{ gate.state.corrections }} c
     on c.qgate_entry_id = case when e.is_open = 1 then e.patch_id else e.entry_id end and c.qgate_is_live = 1
-  where e.entry_id = {{ qgate.literal(entry_id) }} and (e.is_open = 0 or r.qgate_entry_id is not null)
+  where e.entry_id = {{ qgate.literal(entry_id) }} and c.qgate_erased_at is null
+    and (e.is_open = 0 or r.qgate_entry_id is not null)
 {% endmacro %}
 
 {# A work table of those open `entries` that have one of `reasons`, with the `value` of a column as it was judged. #}

@@ -62,7 +62,7 @@
   {% set came_as = 'coalesce(e.fingerprint, o.qgate_fingerprint)' %}
   {% set values = {
     'qgate_key': 'p.row_key' if patches else came_as, 'qgate_came_as': came_as, 'qgate_posts_as': 'o.qgate_fingerprint',
-    'qgate_line': 'coalesce(e.occurrence, o.qgate_occurrence)', 'qgate_is_unlanded': 0,
+    'qgate_line': 'coalesce(e.occurrence, o.qgate_occurrence)', 'qgate_is_unlanded': 0, 'qgate_erased_at': 'null',
     'qgate_number': 'p.is_posted - 1' if patches else 0,
     'qgate_cells': 'null' if not patches else 'case when e.overtaken = 0 and r.qgate_entry_id is not null then nullif('
       ~ qgate._concat(cells, sql) ~ ", '') end",

@@ -25,7 +25,7 @@
     {{ return([]) }}
   {% endif %}
   {% set kept = 'select entry_id from ' ~ gate.state.entries ~ ' e where entry_id is not null'
-    ~ (' and erased_at is null' if qgate.landed_sources(gate).landed else '') %}
+    ~ (' and erased_at is null' if qgate.landed_tables(qgate.upstream_sources(gate)) else '') %}
   {{ return([qgate.set_where(gate.state.corrections, {'qgate_is_unlanded': 1},
     'not ' ~ qgate.is_among('qgate_entry_id', kept))]) }}
 {% endmacro %}
@@ -57,7 +57,7 @@
 
   {% set whole = '(select * from ' ~ records ~ ' b where ' ~ is_whole ~ ')' %}
   {% set parked = qgate.work(gate, 'parked', qgate._rows_of_old_stops(gate, printed, whole)) %}
-  {% set names = (qgate.state_columns(qgate.state_tables().parked) | list
+  {% set names = (qgate.state_columns(qgate.state_tables().parked) | reject('eq', 'qgate_held_until') | list
     + gate.columns | map(attribute='quoted') | list) | join(', ') %}
   {% set writes = [qgate.delete(gate.state.parked),
                    qgate.insert(gate.state.parked, names, 'select ' ~ names ~ ' from ' ~ parked)] %}

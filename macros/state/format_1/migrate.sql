@@ -97,6 +97,9 @@
 
   {% do qgate._snapshots(old, []) if not qgate.has_transactions() %}{# It fails if the lease was taken away. #}
   {% set meta = dict(old.meta, format_1=dict(old.meta.format_1, tables_of=old.relation.identifier)) %}
+  {# Format 1 left what it erased in the files. #}
+  {% set meta = qgate.after_erasing(meta, qgate.upstream_sources(gate))
+    if qgate.count_entries(gate, 'erased_at is not null', 1) else meta %}
   {% set row = {'format': qgate.state_format(), 'clock': old.clock, 'settings': qgate.literal(tojson(meta))} %}
   {% do qgate.run_sql(gate, qgate.insert_values(gate.state.meta, [row])[0].sql) %}
   {% do log(gate.name ~ ': migrating its state to ' ~ gate.home.schema ~ '.' ~ gate.prefix ~ '*', info=true) %}

@@ -7,7 +7,7 @@
   {% endset %}
   {% set zero = 'case when o.loaded is not null then 0 end' %}
   {{ return([
-    qgate.carried_table(gate, old, 'runs'),
+    qgate.carried_table(gate, old, 'runs', {'sources': qgate.literal(tojson(qgate.upstream_sources(gate)))}),
     qgate.carried_table(gate, old, 'reasons'),
     qgate.carried_table(gate, old, 'events'),
     qgate.carried_table(gate, old, 'batches', {

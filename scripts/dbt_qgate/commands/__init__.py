@@ -30,6 +30,7 @@ columns_option = click.option(
     help="The names, for a file without a header.",
 )
 note_option = click.option("--note", help="Why, for the trail.")
+unmask_option = click.option("--unmask", is_flag=True, help="Show masked columns. Needs --note; is logged.")
 
 
 def project_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -17,6 +17,7 @@ from dbt_qgate.commands import (
     operator_option,
     project_options,
     selection_options,
+    unmask_option,
 )
 from dbt_qgate.errors import NEEDS_A_PERSON
 from dbt_qgate.output import cell, counted, print_json, print_table, quoted
@@ -37,14 +38,16 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would 
 @selection_options
 @click.option("--output", "-o", type=OUTPUT, required=True, help="A .csv, .xlsx or .jsonl file.")
 @operator_option
+@unmask_option
+@note_option
 @project_options
 def export(
-    project: Project, as_json: bool, gate: str, selection: Selection, output: Path, operator: str
+    project: Project, as_json: bool, gate: str, selection: Selection, output: Path, **look: Any
 ) -> None:
     """Write open entries to a file, to be corrected."""
     from dbt_qgate import corrections
 
-    done = corrections.export(project, gate, output, selection, operator=operator)
+    done = corrections.export(project, gate, output, selection, **look)
     if as_json:
         print_json(done)
         return
@@ -85,6 +88,7 @@ def reinsert(project: Project, as_json: bool, gate: str, file: Path, **options: 
 @_waive_option
 @click.option("--dry-run", is_flag=True, help="Show what would happen, and only log the look.")
 @operator_option
+@unmask_option
 @note_option
 @project_options
 def fix(project: Project, as_json: bool, gate: str, **options: Any) -> None:
@@ -114,6 +118,7 @@ def restore(project: Project, as_json: bool, gate: str, selection: Selection, **
 @selection_options
 @click.option("--output", "-o", type=OUTPUT, help="A new .csv, .xlsx or .jsonl. Default: GATE_returned.csv.")
 @operator_option
+@unmask_option
 @note_option
 @project_options
 def return_command(

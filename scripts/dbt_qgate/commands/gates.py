@@ -14,6 +14,7 @@ from dbt_qgate.commands import (
     note_option,
     operator_option,
     project_options,
+    unmask_option,
 )
 from dbt_qgate.commands.status import print_status
 from dbt_qgate.errors import NEEDS_A_PERSON, STOPPED
@@ -88,12 +89,14 @@ def check(project: Project, as_json: bool, gate: str, file: Path | None, **readi
 @click.argument("gate")
 @click.argument("batch", required=False)
 @operator_option
+@unmask_option
+@note_option
 @project_options
-def inspect(project: Project, as_json: bool, gate: str, batch: str | None, operator: str) -> None:
+def inspect(project: Project, as_json: bool, gate: str, batch: str | None, **options: Any) -> None:
     """A stopped batch, with a sample of its rows. The look is logged."""
     from dbt_qgate.stops import inspect_batch
 
-    found = inspect_batch(project, gate, batch, operator=operator)
+    found = inspect_batch(project, gate, batch, **options)
     if as_json:
         return print_json(found)
     stop = found.stop
@@ -101,13 +104,18 @@ def inspect(project: Project, as_json: bool, gate: str, batch: str | None, opera
     lines = [
         f"{gate}: {what} stopped on {cell(stop.stopped_at)}",
         f"  {stop.cause}",
+        *([f"  Its rows expire on {cell(stop.expires_at)}"] if stop.expires_at else []),
         *(
             f"  {name}: {share.rows:,} ({share.ratio:.2%}"
             + (")" if share.usual_ratio is None else f", usually {share.usual_ratio:.2%})")
             for name, share in [("any reason", stop.failures), *stop.reasons.items()]
             if share.ratio
         ),
-        *(f"  {look.operator} looked at it on {cell(look.at)}" for look in stop.looks),
+        *(
+            f"  {look.operator} looked at it on {cell(look.at)}"
+            + f", unmasked: {look.unmasked_for}" * bool(look.unmasked_for)
+            for look in stop.looks
+        ),
         *(
             f"  {each.failing:,} of {found.failing:,} failing rows have {each.column} {quoted(each.value)}, "
             f"and {each.passing:,} of {found.passing:,} that pass"

@@ -34,10 +34,14 @@ def retain(project: Project, as_json: bool, gate: str | None, dry_run: bool, red
     for each in [] if as_json else result.gates:
         would = "would be " if dry_run else ""
         click.echo(f"{each.gate}: {each.redacted:,} {would}redacted, {each.deleted:,} {would}deleted.")
+        if each.parked:
+            click.echo(f"  Rows of stopped batches {'to be ' * dry_run}erased: {each.parked:,}")
         if each.landed:
             click.echo(f"  Landed rows erased: {each.landed:,}")
         if each.shared:
             click.echo(f"  Landed rows kept, as the model also makes other rows of them: {each.shared:,}")
+    for sentence in result.left_in_files:
+        click.echo(sentence, err=True)
     if problems := [each.problem for each in result.gates if each.problem]:
         click.echo("\n".join(problems), err=True)
         raise click.exceptions.Exit(BAD_INPUT)
@@ -63,7 +67,7 @@ def hold(
     operator: str,
     note: str | None,
 ) -> None:
-    """Keep entries, open or closed, from being erased or deleted."""
+    """Keep entries and stopped batches from being erased or deleted."""
     from dbt_qgate import retention
 
     if lift == (until is not None):
@@ -77,6 +81,8 @@ def hold(
         return
     what = "no longer on hold" if lift else f"on hold until {cell(held.until)}"
     click.echo(f"{gate}: {counted(held.changed)} {what}.")
+    if held.stops:
+        click.echo(f"  So are the rows of {counted(held.stops, 'stopped batch', 'stopped batches')}.")
     if held.unchanged:
         click.echo(
             f"  {'Not on hold' if lift else 'On hold for at least that long already'}: {held.unchanged:,}"

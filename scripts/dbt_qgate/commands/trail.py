@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from dbt_qgate.commands import operator_option, project_options, selection_options
+from dbt_qgate.commands import note_option, operator_option, project_options, selection_options, unmask_option
 from dbt_qgate.commands.entries import queue_table
 from dbt_qgate.output import cell, pairs, print_json, print_table, quoted
 
@@ -19,12 +19,14 @@ if TYPE_CHECKING:
 @click.argument("gate")
 @click.argument("entry_id", metavar="ID")
 @operator_option
+@unmask_option
+@note_option
 @project_options
-def show(project: Project, as_json: bool, gate: str, entry_id: str, operator: str) -> None:
+def show(project: Project, as_json: bool, gate: str, entry_id: str, **look: Any) -> None:
     """An entry's raw row. Each look is logged."""
     from dbt_qgate import entries
 
-    shown = entries.show(project, gate, entry_id, operator=operator)
+    shown = entries.show(project, gate, entry_id, **look)
     if as_json:
         return print_json({**vars(shown.entry), **{k: v for k, v in vars(shown).items() if k != "entry"}})
     print_table(*queue_table([shown.entry]))
@@ -52,14 +54,16 @@ def show(project: Project, as_json: bool, gate: str, entry_id: str, operator: st
 @selection_options
 @click.option("--column", required=True, help="The column that fails.")
 @operator_option
+@unmask_option
+@note_option
 @project_options
 def values(
-    project: Project, as_json: bool, gate: str, selection: Selection, column: str, operator: str
+    project: Project, as_json: bool, gate: str, selection: Selection, column: str, **look: Any
 ) -> None:
     """The values that a column fails with, most frequent first. The look is logged."""
     from dbt_qgate import entries
 
-    found = entries.offending_values(project, gate, column, selection, operator=operator)
+    found = entries.offending_values(project, gate, column, selection, **look)
     if as_json:
         return print_json(found)
     if not found:
@@ -75,12 +79,14 @@ def values(
 @selection_options
 @click.option("--raw", is_flag=True, help="Add the raw row and its corrections. The look is logged.")
 @operator_option
+@unmask_option
+@note_option
 @project_options
-def log(project: Project, as_json: bool, gate: str, selection: Selection, raw: bool, operator: str) -> None:
+def log(project: Project, as_json: bool, gate: str, selection: Selection, **look: Any) -> None:
     """The trail of an entry, or of a key: --where COLUMN=VALUE."""
     from dbt_qgate import entries
 
-    events = entries.log(project, gate, selection, raw=raw, operator=operator)
+    events = entries.log(project, gate, selection, **look)
     if as_json:
         return print_json(events)
     trails: dict[str, list[Event]] = {}

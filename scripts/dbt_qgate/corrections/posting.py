@@ -16,6 +16,7 @@ from dbt_qgate.corrections.cells import Cells, sort_cells
 from dbt_qgate.corrections.lines import Column, Lines, lines_of_cells, lines_of_file
 from dbt_qgate.corrections.results import CAUSES, Change, Reinsertion, RowOutcome
 from dbt_qgate.entries import Selection, viewer
+from dbt_qgate.entries.access import masked_columns
 from dbt_qgate.entries.reasons import blank_reasons, waivable_reasons
 from dbt_qgate.entries.values import column_named, failing_cells
 from dbt_qgate.errors import InputError, RefusedError
@@ -35,8 +36,8 @@ class _Request:
     dry_run: bool
     as_tried: str | None = None
     amend: bool = False
-    look: str | None = None
-    """What the person learns of the raw rows, for the trail."""
+    look: Callable[[str], Any] | None = None
+    """Gives the write that logs what the person learns of these entries' raw rows."""
     blank_reasons: Mapping[str, str] = field(default_factory=dict)
     columns: list[Column] = field(default_factory=list)
     loose: bool = True
@@ -125,16 +126,20 @@ def fix(
     waive: Sequence[str] = (),
     dry_run: bool = False,
     as_tried: str | None = None,
+    unmask: bool = False,
 ) -> Reinsertion:
     """Put `new` for `old` in each selected open entry that fails in `column`. Empty text stands for NULL.
 
-    It tells which rows have that value, so even a dry run is logged as a look.
+    It tells which rows have that value, so even a dry run is logged as a look, and a masked column needs
+    `unmask`.
     """
     request = _Request("fixed", operator, note, waive, dry_run, as_tried)
 
     def read(session: Session, opened: Gate) -> Lines:
         name = column_named(opened, column)
-        request.look = f"the value of {name}"
+        who = viewer(session, opened, operator, unmask, note)
+        who.require_sight_of(name)
+        request.look = lambda entries: who.access(session, opened, entries, "shown", f"the value of {name}")
         _, cells = failing_cells(session, opened, name, selection or Selection())
         if not (ids := [each["entry_id"] for each in cells if each["value"] == old]):
             raise RefusedError(
@@ -219,8 +224,7 @@ def _decide(
         raise RefusedError("The outcomes have changed since the dry run. Nothing was posted: read it again.")
     writes = [] if request.dry_run else session.call("correction_writes", gate, plan, vars(request))
     if request.look:
-        who = viewer(gate, request.operator)
-        writes.insert(0, session.call("log_access", gate, plan["outcomes"], "shown", who, request.look))
+        writes.insert(0, request.look(plan["outcomes"]))
     if writes:
         session.call("apply", gate, writes)
     moment = None if request.dry_run else moment_of_decision(session, gate)
@@ -229,6 +233,7 @@ def _decide(
 
     counts = {name: sum(plan["causes"].get(cause, 0) for cause in causes) for name, causes in grouped.items()}
     outcomes = {cause: name for name, causes in grouped.items() for cause in causes}
+    withheld = [column["name"] for column in gate["columns"]] if gate["retention"] else masked_columns(gate)
     left_open = "newer" in plan["causes"] and any(row["cause"] == "newer" for row in judged)
     return Reinsertion(
         counts,
@@ -240,16 +245,16 @@ def _decide(
         notes,
         moment,
         version,
-        lambda: _rows(judged, outcomes, cells, show_raw=not gate["retention"]),
+        lambda: _rows(judged, outcomes, cells, withheld),
     )
 
 
 def _rows(
-    judged: Iterable[Row], outcomes: Mapping[str, str], cells: Cells, show_raw: bool
+    judged: Iterable[Row], outcomes: Mapping[str, str], cells: Cells, withheld: Sequence[str]
 ) -> list[RowOutcome]:
     changes = defaultdict(list)
     for line, column, before, after in cells.changes:
-        changes[line].append(Change(column, before if show_raw else None, after))
+        changes[line].append(Change(column, None if column in withheld else before, after))
 
     def outcome(line: int, entry_id: str | None, cause: str, failed: Any) -> RowOutcome:
         reasons = failed.split(",") if outcomes[cause] == "still_invalid" else []

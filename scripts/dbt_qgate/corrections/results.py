@@ -43,7 +43,7 @@ CAUSES = {
 class Change:
     column: str
     before: str | None
-    """Withheld, as None, by a gate with retention, where each look at a raw value is logged."""
+    """Withheld, as None, in a masked column, and under retention, where each look is logged."""
     after: str | None
 
 

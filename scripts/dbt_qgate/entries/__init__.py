@@ -1,6 +1,6 @@
 """A gate's queue: listing its entries, reviewing them, and their trail."""
 
-from dbt_qgate.entries.access import viewer
+from dbt_qgate.entries.access import Viewer, viewer
 from dbt_qgate.entries.listing import (
     Entry,
     Group,
@@ -29,6 +29,7 @@ __all__ = [
     "Shown",
     "Survey",
     "Value",
+    "Viewer",
     "claim",
     "count_entries",
     "drop",

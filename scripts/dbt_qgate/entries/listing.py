@@ -155,7 +155,9 @@ def seconds_since(session: Session, gate: Gate, clocks: list[int]) -> dict[int, 
 
 
 def _entry(gate: Gate, row: Row, seconds: dict[int, int]) -> Entry:
-    labels = json.loads(row["labels"])
+    # Until the next run, labels have a column that has gone from `keep` to `mask`.
+    masked = {name.lower() for name in gate.get("mask", ())}
+    labels = {name: value for name, value in json.loads(row["labels"]).items() if name.lower() not in masked}
     key_names = {name.lower() for name in gate["key"]}
     times = {
         name: local_time(gate, row[name]) for name in ("created_at", "closed_at", "held_until", "erased_at")

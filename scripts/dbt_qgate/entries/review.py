@@ -84,8 +84,6 @@ def drop(
 
     Under retention, their raw rows are erased now, unless they are on hold.
     """
-    from dbt_qgate.retention import erase_copies
-
     operator = person(operator)
     selection.require("drop")
     with project.session() as session:
@@ -97,5 +95,7 @@ def drop(
         entries = selection.relation(session, found)
         moment = moment_of_decision(session, found)
         counts = session.call("drop_entries", found, entries, operator, note, whole_key)
-        problem = erase_copies(session, found) if counts.get("erased") else None
+        problem = None
+        if counts.get("erased"):
+            problem = session.call("erase_dropped", found, session.compiled_sql(session.gate_nodes()[gate]))
         return Decision(**counts, problem=problem, decided_at=moment)

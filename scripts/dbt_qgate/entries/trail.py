@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from dbt_qgate.entries.access import viewer
+from dbt_qgate.entries.access import Viewer, viewer
 from dbt_qgate.entries.listing import Entry, read_entries
 from dbt_qgate.entries.reasons import read_reasons
 from dbt_qgate.entries.selection import Selection
@@ -76,26 +76,44 @@ class Event:
     """The raw row or the posted correction, when asked for."""
 
 
-def show(project: Project, gate: str, entry_id: str, *, operator: str | None = None) -> Shown:
-    """One entry with its raw row, its correction and its rivals. The look is logged."""
+def show(
+    project: Project,
+    gate: str,
+    entry_id: str,
+    *,
+    operator: str | None = None,
+    unmask: bool = False,
+    note: str | None = None,
+) -> Shown:
+    """One entry with its raw row, its correction and its rivals. The look is logged.
+
+    `unmask` shows the masked columns too, and needs a `note`.
+    """
     with project.session() as session:
         found = session.call("open_gate", gate, shared=True)
-        operator = viewer(found, operator)
+        who = viewer(session, found, operator, unmask, note)
         (entry,) = read_entries(session, found, Selection([entry_id]).condition(session, found))
         rivals = read_entries(session, found, session.call("is_rival", found, entry.entry_id), _MOST_RIVALS)
-        rows = _raw_rows(session, found, [entry, *rivals])
+        rows = _raw_rows(session, found, [entry, *rivals], who)
         row = rows.get(entry.entry_id)
         patch = next(iter(session.query(session.call("corrected_row", found, entry.entry_id))), None)
-        corrected = patch and _values(found, patch)
+        corrected = patch and _values(found, patch, who)
         judged = corrected if entry.is_open and patch else row
         failures = _failures(session, found, [entry], judged)[entry.entry_id]
-        _log_look(session, found, list({*rows, *([entry.entry_id] if patch else [])}), operator)
+        _log_look(session, found, list({*rows, *([entry.entry_id] if patch else [])}), who)
     waived = _names(patch["qgate_waived"]) if patch else []
     return Shown(entry, failures, row, corrected, waived, [Rival(r, rows.get(r.entry_id)) for r in rivals])
 
 
 def log(
-    project: Project, gate: str, selection: Selection, *, raw: bool = False, operator: str | None = None
+    project: Project,
+    gate: str,
+    selection: Selection,
+    *,
+    raw: bool = False,
+    operator: str | None = None,
+    unmask: bool = False,
+    note: str | None = None,
 ) -> list[Event]:
     """The events of the selected entries, open or closed, oldest first.
 
@@ -103,16 +121,18 @@ def log(
     """
     if not selection.is_narrowed:
         raise InputError("say whose trail to print: give an entry's id, or --where COLUMN=VALUE.")
+    if unmask and not raw:
+        raise InputError("the trail has no cells to unmask. Add --raw, or leave out --unmask.")
     with project.session() as session:
         found = session.call("open_gate", gate, shared=True)
-        operator = viewer(found, operator) if raw else None
+        who = viewer(session, found, operator, unmask, note) if raw else None
         entries = read_entries(session, found, selection.condition(session, found, "all"), _MOST_TRAILS + 1)
         if len(entries) > _MOST_TRAILS:
             raise InputError(f"{gate}: over {_MOST_TRAILS:,} entries match. Narrow the filter, or give ids.")
         if not entries:
             return []
         failures = _failures(session, found, entries)
-        rows = _raw_rows(session, found, entries) if raw else {}
+        rows = _raw_rows(session, found, entries, who) if who else {}
         corrections = {
             (row["qgate_entry_id"], row["qgate_fingerprint"]): row
             for row in _rows_of(session, found["state"]["corrections"], "qgate_entry_id", entries)
@@ -130,11 +150,15 @@ def log(
                 }
             elif correction := corrections.get((entry_id, stored["fingerprint"])):
                 more = {"waived": _names(correction["qgate_waived"])}
-                more |= {"row": _values(found, correction) if raw else None}
+                # One that was undone or amended is no fact data, and expires with the raw row.
+                is_kept = entry_id in rows or (
+                    correction["qgate_is_live"] and not correction["qgate_erased_at"]
+                )
+                more |= {"row": _values(found, correction, who) if who and is_kept else None}
             times = {name: local_time(found, stored[name]) for name in ("happened_at", "held_until")}
             events.append(Event(**{**stored, **times, "reasons": _names(stored["reasons"]), **more}))
-        if operator:
-            _log_look(session, found, list({event.entry_id for event in events if event.row}), operator)
+        if who:
+            _log_look(session, found, list({event.entry_id for event in events if event.row}), who)
     return sorted(events, key=lambda event: (event.happened_at.timestamp(), _RANK.get(event.action, 0)))
 
 
@@ -164,15 +188,16 @@ def _failures(
     return {entry.entry_id: [failure(entry, reason) for reason in entry.reasons] for entry in entries}
 
 
-def _raw_rows(session: Session, gate: Gate, entries: list[Entry]) -> dict[str, Row]:
+def _raw_rows(session: Session, gate: Gate, entries: list[Entry], who: Viewer) -> dict[str, Row]:
     visible = f"(select r.* from {gate['state']['entries']} e join {session.call('visible_raw', gate)})"
     rows = _rows_of(session, visible, "qgate_entry_id", entries)
-    return {row["qgate_entry_id"]: _values(gate, row) for row in rows}
+    return {row["qgate_entry_id"]: _values(gate, row, who) for row in rows}
 
 
-def _values(gate: Gate, stored: Row) -> Row:
+def _values(gate: Gate, stored: Row, who: Viewer) -> Row:
     by_name = {name.lower(): value for name, value in stored.items()}
-    return {c["name"]: stored.get(c["name"], by_name.get(c["name"].lower())) for c in gate["columns"]}
+    names = (column["name"] for column in gate["columns"])
+    return who.sees({name: stored.get(name, by_name.get(name.lower())) for name in names})
 
 
 def _rows_of(session: Session, table: str, id_column: str, entries: list[Entry]) -> list[Row]:
@@ -180,10 +205,10 @@ def _rows_of(session: Session, table: str, id_column: str, entries: list[Entry])
     return session.query(f"select * from {table} t where {id_column} in ({ids})")
 
 
-def _log_look(session: Session, gate: Gate, ids: list[str], operator: str) -> None:
+def _log_look(session: Session, gate: Gate, ids: list[str], who: Viewer) -> None:
     if ids:
         rows = session.call("inline_rows", ["entry_id"], [[session.call("literal", each)] for each in ids])
-        session.call("apply", gate, [session.call("log_access", gate, rows, "shown", operator)])
+        session.call("apply", gate, [who.access(session, gate, rows, "shown")])
     session.call("commit", gate)
 
 

@@ -26,16 +26,24 @@ class Value:
 
 
 def offending_values(
-    project: Project, gate: str, column: str, selection: Selection = _OPEN, *, operator: str | None = None
+    project: Project,
+    gate: str,
+    column: str,
+    selection: Selection = _OPEN,
+    *,
+    operator: str | None = None,
+    unmask: bool = False,
+    note: str | None = None,
 ) -> list[Value]:
     """The open entries that fail in a column, by its value; the most frequent first. The look is logged."""
     with project.session() as session:
         opened = session.call("open_gate", gate, shared=True)
-        operator = viewer(opened, operator)
+        who = viewer(session, opened, operator, unmask, note)
         name = column_named(opened, column)
+        who.require_sight_of(name)
         cells, rows = failing_cells(session, opened, name, selection)
         reasons = read_reasons(session, opened)
-        look = session.call("log_access", opened, cells, "shown", operator, f"the value of {name}")
+        look = who.access(session, opened, cells, "shown", f"the value of {name}")
         session.call("apply", opened, [look])
         session.call("commit", opened)
     counts = Counter(row["value"] for row in rows)

@@ -30,6 +30,8 @@ class Draft:
     rules: list[dict[str, Any]] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
     """Comment lines above a column: what the data cannot settle."""
+    sensitive: list[str] = field(default_factory=list)
+    """Columns to suggest `mask` for."""
 
     def add_rule(self, subject: str, purpose: str, **settings: Any) -> None:
         stem = re.sub(r"\W+", "_", subject.lower()).strip("_")[:60] + f"_{purpose}"
@@ -64,6 +66,11 @@ class Draft:
         lines.append(f"    when_gone: {_WHEN_GONE[self.when_gone]}")
         if self.only_grows:
             lines.append("    recheck: 0  # A landed file is never edited, so older ones are only counted.")
+        if maskable := [name for name in self.sensitive if name not in self.key]:
+            lines.append(
+                "    # These look like cards, IBANs or email addresses. To hide them from reviewers:"
+            )
+            lines.append(f"    # mask: {as_yaml(maskable)}")
         if self.columns:
             lines.append("    columns:")
         for name, settings in self.columns.items():

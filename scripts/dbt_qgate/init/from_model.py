@@ -9,6 +9,7 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.gates import Check
 from dbt_qgate.init.draft import Draft
 from dbt_qgate.init.from_tests import add_tests, required_columns, tests_of
+from dbt_qgate.init.sensitive import sensitive_columns
 from dbt_qgate.init.suggest import sample_size, suggest_rule
 from dbt_qgate.init.types import Habits, guess_type
 from dbt_qgate.spec.writing import as_yaml
@@ -31,6 +32,7 @@ def draft_from_model(session: Session, name: str) -> tuple[Draft, Check, list[st
     tests, other_tests = tests_of(session.manifest, node, columns)
 
     add_tests(draft, tests)
+    draft.sensitive = sensitive_columns({column: [row[column] for row in rows] for column in columns})
     required = required_columns(tests)
     listed = {test.columns[0] for test in tests if test.kind in ("enum", "references")}
     for column in columns:

@@ -8,12 +8,13 @@ from typing import Any
 
 from dbt_qgate.init import names
 from dbt_qgate.init.draft import Draft
+from dbt_qgate.init.sensitive import EMAIL, sensitive_columns
 from dbt_qgate.init.types import Habits, guess_type, habits_of
 
 Sample = Mapping[str, Sequence[str | None]]
 
 _FORMATS = {
-    "email": re.compile(r"[^@\s]+@[^@\s]+\.\w+"),
+    "email": EMAIL,
     "url": re.compile(r"https?://\S+"),
     "uuid": re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"),
     "ipv4": re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){3}"),
@@ -35,6 +36,7 @@ def suggest_gate(
 ) -> Draft:
     """The `native` columns are a workbook's numbers, which no person has spelled."""
     draft = Draft(name, list(key), [] if key else possible_keys(sample), when_gone="keep", only_grows=True)
+    draft.sensitive = sensitive_columns(sample)
     spelled = (
         guess_type(column, cells, Habits()) for column, cells in sample.items() if column not in native
     )

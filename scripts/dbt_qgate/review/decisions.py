@@ -96,12 +96,17 @@ def _hold(gate: str, selection: Selection) -> Notice:
         raise InputError("A hold needs its last day, such as 2030-12-31.")
     done = retention.hold(desk().project, gate, selection, until=until, **signed())
     others = {"On hold for as long already": done.unchanged, "Raw rows erased before": done.already_erased}
-    return _notice(f"On hold through {until}:", done.changed, others)
+    return _notice(f"On hold through {until}:", done.changed, others, {"Stopped batches too": done.stops})
 
 
 def _lift(gate: str, selection: Selection) -> Notice:
     done = retention.lift_hold(desk().project, gate, selection, **signed())
-    return _notice("Lifted the hold from", done.changed, {"Not on hold": done.unchanged})
+    return _notice(
+        "Lifted the hold from",
+        done.changed,
+        {"Not on hold": done.unchanged},
+        {"Stopped batches too": done.stops},
+    )
 
 
 def _unclaim(gate: str, selection: Selection) -> Notice:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dbt_qgate.entries.access import masked_columns
 from dbt_qgate.entries.reasons import Reasons, read_reasons
 from dbt_qgate.files import MALFORMED
 from dbt_qgate.state import bound_gate, readable_gate
@@ -21,6 +22,7 @@ class Outline:
     """The key and `keep` columns."""
     fixed: dict[str, str]
     """The columns that a correction keeps, in lower case, and why."""
+    masked: list[str]
     reasons: Reasons
 
 
@@ -39,5 +41,6 @@ def outline(project: Project, name: str) -> Outline:
         key=gate["key"],
         labels=list(dict.fromkeys(gate["key"] + gate["keep"])),
         fixed={column.lower(): why for column, why in (origin | dict.fromkeys(gate["key"], "key")).items()},
+        masked=masked_columns(gate),
         reasons=reasons,
     )

@@ -17,6 +17,7 @@ def gate_problems(name: str, gate: Gate) -> Problems:
     if not re.fullmatch(r"[A-Za-z0-9_]{1,200}", name):
         yield Problem([], "a gate takes the name of its model, of letters, digits and underscores only")
     yield from _role_problems(gate)
+    yield from _mask_problems(gate)
     yield from _source_problems(gate)
     yield from _rename_problems(gate)
     for column_name, column in gate.columns.items():
@@ -66,7 +67,7 @@ def failing_reasons(gate: Gate) -> list[str]:
 
 
 def _role_problems(gate: Gate) -> Problems:
-    for setting in ("key", "ignore", "keep"):
+    for setting in ("key", "ignore", "keep", "mask"):
         for index, name in repeats(getattr(gate, setting)):
             yield Problem([setting, index], f'{setting}: "{name}" is listed twice')
     for _, name in repeats(gate.columns):
@@ -94,6 +95,20 @@ def _role_problems(gate: Gate) -> Problems:
         yield Problem(["stamp"], f'stamp: "{gate.stamp}" is a column of the model. Choose a new name')
 
 
+def _mask_problems(gate: Gate) -> Problems:
+    """Queues and reports show these columns, without a logged look."""
+    shown: dict[str, Iterable[str | None]] = {
+        "is part of the key": gate.key,
+        "is under keep": gate.keep,
+        "says where a row came from": [gate.batch, "_batch", "_row"],
+        "has a score rule": [rule.column for rule in gate.rules if rule.type == "score"],
+    }
+    for index, name in enumerate(gate.mask):
+        if role := next((role for role, names in shown.items() if name.lower() in _lower(names)), None):
+            cause = f'mask: "{name}" {role}, so queues show it and it cannot be masked. Take it out of mask'
+            yield Problem(["mask", index], cause)
+
+
 def _source_problems(gate: Gate) -> Problems:
     if gate.deleted_when and not gate.key:
         yield Problem(
@@ -106,7 +121,7 @@ def _source_problems(gate: Gate) -> Problems:
 
 
 def _rename_problems(gate: Gate) -> Problems:
-    in_use = _lower([*gate.judged_columns, *gate.columns, gate.batch, *gate.keep, *gate.ignore])
+    in_use = _lower([*gate.judged_columns, *gate.columns, gate.batch, *gate.keep, *gate.ignore, *gate.mask])
     new_names: dict[str, str] = {}
     for name, old in gate.renamed.items():
         location = ["columns", name, "was"]

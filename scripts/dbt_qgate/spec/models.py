@@ -299,6 +299,8 @@ class Gate(Settings):
     """Columns that are not part of a row's content."""
     keep: Names = []
     """Columns that may be shown in queues and reports, and that outlive an erased row."""
+    mask: Names = []
+    """Columns that are shown as a fixed mark wherever a held row is shown or exported."""
     stamp: Text | None = None
     """A column to add to the fact table, holding the time at which each row was loaded."""
     state_schema: Annotated[str, AfterValidator(_schema_name)] | None = None
