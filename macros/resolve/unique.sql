@@ -74,7 +74,7 @@
 {% macro _repeating_rows(gate, rule, number, rows, fates, owners, is_last) %}
   {% set claim, waived = 'r.claim_' ~ number, qgate.has_reason('r.waivers', rule.name) %}
   {% set holds = 'f.qualifies' if is_last else 'f.wins' %}
-  {% set is_open = "f.fate in ('quarantined', 'seen_again')" %}
+  {% set is_open = "f.is_top and f.fate in ('quarantined', 'seen_again')" %}
   {% set changed = 'select row_key from ' ~ fates ~ ' f where ' ~ ('id is not null and wins or removes_fact' if gate.key
     else 'removes_fact') %}
   select w.id, {{ number }} as rule_number

@@ -156,7 +156,8 @@
   {% set fact = {
     'origin': "'stored fact'", 'identity': 'identity', 'row_key': 'kept.row_key', 'ord': 'ord', 'seq': 'seq',
     'patch_id': 'patch_id', 'deletes': 'deletes', 'in_facts': 'not deletes',
-    'gives_way': '(' ~ displaced ~ ' or ' ~ not_the_truth ~ ')', 'may_be_fact': 'true' if feed.vet else 'not ' ~ displaced} %}
+    'gives_way': '(' ~ displaced ~ ' or ' ~ not_the_truth ~ ')',
+    'may_be_fact': 'true' if feed.vet else 'not ' ~ displaced} %}
   {% set kept = "select {} as identity, row_key, 1, {}, seq, patch_id, {} from {} m where {}" %}
   {% set identity, ord = qgate.as_text("'=' || row_key"), qgate.stored_ord(gate, 'ord') %}
   {% set ranks = ['select distinct identity, row_key, occurrence, fact_ord as ord, fact_seq as seq,'

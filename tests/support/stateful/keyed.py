@@ -165,7 +165,8 @@ def resolve(key, arrivals, rules, outbid=frozenset()):
             (is_dropped(version) and was != "held") or was == "returned" or (before and before.erased)
         )
         if before and before.version.rank < version.rank:
-            entries[version.row] = replace(entries[version.row], version=version)
+            moved = replace(before.version, rank=version.rank)
+            entries[version.row] = replace(entries[version.row], version=moved)
         came = entries.get(rules.shape.content(version.sent))
         if came and came.state == "restored":
             moved = replace(came.version, rank=(came.version.rank[0], version.rank[1]))
@@ -190,7 +191,7 @@ def resolve(key, arrivals, rules, outbid=frozenset()):
 
 
 def route(keys, arrivals, rules, had):
-    """Every key after a run. `had` is each key's `unique` value before it."""
+    """Every key after a run. `had` is each key before it."""
     outbid = set()
     while True:
         after = {
@@ -213,8 +214,9 @@ def outbid_claims(keys, arrivals, rules, had):
         passing = [v for v in untied if rules.failed_by(v.row) <= v.waives]
         for version in [*filter(None, [key.fact]), *key.versions("held")]:
             first = min(v.rank[1] for v in [version, *passing] if v.code == version.code)
-            is_waived = key.code == version.code != key.own_code
-            turns[name, version.code] = 0 if version.code == had.get(name) else 0.5 if is_waived else first
+            old = had.get(name, Key())
+            keeps_waived = key.code == old.code == version.code and not key.own_code
+            turns[name, version.code] = 0 if version.code == old.own_code else 0.5 if keeps_waived else first
     return {
         (name, code)
         for (name, code), turn in turns.items()

@@ -52,7 +52,7 @@ class Gate:
         changed = {batch for batch in batches | self.taken if batches.get(batch) != self.taken.get(batch)}
         self.taken = batches
 
-        had = {name: key.own_code for name, key in self.keys.items()}
+        had = dict(self.keys)
         deletes = self.shape.when_gone == "delete"
         feeds_all = (
             refresh or reread or not self.shape.batch or (deletes and (changed or stopped & present.keys()))
@@ -174,11 +174,18 @@ class Gate:
         if self.keys[name].entries[row].erased:
             return False
         patch = self.keys[name].entries[row].decision
-        had = {each: self.keys[each].own_code for each in self.keys}
+        had = dict(self.keys)
         self.keys[name] = key = decisions.undo(self.keys[name], row, self.rules)
         reaches_others = patch and (patch.is_choice or "version" in patch.cells or patch in self.reused)
         if key.state_of(row) == "superseded" or (reaches_others and self.shape.keyed):
-            arrivals = {name: arrive(key, self._by_key(self.taken)[name], self.shape)}
+            # A later version that the patch was reused for is judged as it came, at its rank.
+            fact, rows = had[name].fact, self._by_key(self.taken)[name]
+            if patch and fact and fact.patch is patch and self.shape.content(fact.sent) != row:
+                arrivals = {
+                    name: arrive(replace(key, fact=fact), [*rows, (fact.rank[1], fact.sent)], self.shape)
+                }
+            else:
+                arrivals = {name: arrive(key, rows, self.shape)}
             # The undoing itself releases nothing.
             reasons = key.entries[row].reasons
             self.keys[name] = key.with_entry(row, reasons=reasons | {"undone"})
