@@ -149,18 +149,6 @@
 {% endmacro %}
 
 
-{# SQLite reads an unknown "name" as a text literal, but refuses an unknown `name`. #}
-{% macro sqlite__qgate_user_sql(text) %}
-  {% set pieces = [] %}
-  {% for piece in modules.re.split("('[^']*'|`[^`]*`|\\[[^]]*]|--.*|(?s:/[*].*?[*]/)|(?:\"[^\"]*\")+)", text) %}
-    {% do pieces.append(
-      '`' ~ piece[1:-1] | replace('""', '"') | replace('`', '``') ~ '`' if loop.index is even and piece[0] == '"'
-      else piece) %}
-  {% endfor %}
-  {% do return(pieces | join) %}
-{% endmacro %}
-
-
 {# Storage. #}
 
 {# A transaction that reads before it writes fails at once on a busy file, so this one starts as a writer, and waits. #}

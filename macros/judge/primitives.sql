@@ -183,10 +183,8 @@
 {# A rule's `when` or `expression`, made safe to place inside ours. It may have a form for this engine. #}
 {% macro user_sql(rule, part) %}
   {% set text = rule.get('on_' ~ adapter.type(), {}).get(part, rule[part]) %}
-  {% do return('(' ~ adapter.dispatch('qgate_user_sql', 'qgate')(text) ~ ('\n)' if '--' in text else ')')) %}
+  {% do return('(' ~ text ~ ('\n)' if '--' in text else ')')) %}
 {% endmacro %}
-
-{% macro default__qgate_user_sql(text) %}{% do return(text) %}{% endmacro %}
 
 
 {% macro _unsupported(primitive) %}

@@ -109,21 +109,18 @@
   {% endif %}
 
   {# Identical lines cannot be told apart in the table. So all of them go, and those that stay are put back. #}
-  {% set has_content = '{} in (select row_key from ' ~ leaving | replace('{', '{{') | replace('}', '}}') ~ ' l)' %}
-  {% set alike = '(select * from ' ~ gate.facts ~ ' f where ' ~ has_content.format(qgate.fingerprint_of_fact(gate, 'f'))
-    ~ ')' %}
-  {% set is_leaving = qgate.is_among("{} || ':' || " ~ qgate.as_text('{}'),
-    "select row_key || ':' || " ~ qgate.as_text('occurrence') ~ ' from '
-      ~ leaving | replace('{', '{{') | replace('}', '}}') ~ ' l') %}
-  {% set staying = qgate.work(gate, 'staying', 'select * from ' ~ qgate.posted_lines(gate, alike) ~ ' f where not '
-    ~ is_leaving.format('qgate_print', 'qgate_line')) %}
+  {% set is_alike = ' in (select row_key from ' ~ leaving ~ ' l)' %}
+  {% set alike = '(select * from ' ~ gate.facts ~ ' f where ' ~ qgate.fingerprint_of_fact(gate, 'f') ~ is_alike ~ ')' %}
+  {% set is_leaving = qgate.is_among("qgate_print || ':' || " ~ qgate.as_text('qgate_line'),
+    "select row_key || ':' || " ~ qgate.as_text('occurrence') ~ ' from ' ~ leaving ~ ' l') %}
+  {% set staying = qgate.work(gate, 'staying',
+    'select * from ' ~ qgate.posted_lines(gate, alike) ~ ' f where not ' ~ is_leaving) %}
   {% set names, count = qgate.fact_types(gate) | join(', '), qgate.count_rows(staying) %}
-  {% set delete = qgate.delete(gate.relation, has_content.format(qgate.fingerprint_of_fact(gate, table))) %}
-  {{ return(
-    [dict(delete, rows=count + qgate.count_rows(leaving ~ ' l'))]
+  {% set delete = qgate.delete(gate.relation, qgate.fingerprint_of_fact(gate, table) ~ is_alike) %}
+  {% set is_unposted = '(fingerprint, occurrence) in (select row_key, occurrence from ' ~ leaving ~ ' l)' %}
+  {{ return([dict(delete, rows=count + qgate.count_rows(leaving ~ ' l'))]
     + ([qgate.insert(gate.relation, names, 'select ' ~ names ~ ' from ' ~ staying)] if count else [])
-    + [qgate.delete(
-      gate.state.postings, '(fingerprint, occurrence) in (select row_key, occurrence from ' ~ leaving ~ ' l)')]) }}
+    + [qgate.delete(gate.state.postings, is_unposted)]) }}
 {% endmacro %}
 
 {# Kept in the state, so that a table which someone has emptied can be told from one that is empty. #}

@@ -37,6 +37,17 @@ def exact_on_sqlite(text: str, kinds: Mapping[str, str | None]) -> str:
     return rewriter.edited(0, len(rewriter.text), edits) if edits else text
 
 
+def with_strict_names(text: str) -> str:
+    """SQLite reads an unknown "name" as a text literal, but refuses an unknown `name`."""
+    try:
+        names = [token for token in tokenize(text, read="sqlite") if token.token_type == TokenType.IDENTIFIER]
+    except SqlglotError:
+        return text
+    for name in reversed(names):
+        text = f"{text[: name.start]}`{name.text.replace('`', '``')}`{text[name.end + 1 :]}"
+    return text
+
+
 class _Rewriter:
     def __init__(self, text: str, kinds: Mapping[str, str | None]) -> None:
         # sqlglot gives `.5` no position.

@@ -41,6 +41,7 @@ def resolve(gate: Gate) -> dict[str, Any]:
         "columns": {name: _column(column) for name, column in gate.declared.items()},
         "renamed": gate.renamed,
         "rules": [_rule(rule, gate) for rule in gate.rules],
+        **_sqlite_forms(gate, deleted_when=gate.deleted_when),
     }
 
 
@@ -83,9 +84,7 @@ def _rule(rule: Rule, gate: Gate) -> dict[str, Any]:
         resolved["to"] = rule.relation
     if column.type in (None, "text") and not column.missing and _proves_presence(rule):
         resolved["proves_presence"] = True
-    if exact := _exact_forms(rule, gate):
-        resolved["on_sqlite"] = exact
-    return resolved
+    return resolved | _sqlite_forms(gate, when=rule.when, expression=rule.expression)
 
 
 def _version(rule: Rule, gate: Gate) -> str:
@@ -113,17 +112,18 @@ def _with_old_names(sql: str, gate: Gate) -> str:
     return re.sub(pattern, lambda match: _old_name(match[0], gate), sql, flags=re.IGNORECASE)
 
 
-def _exact_forms(rule: Rule, gate: Gate) -> dict[str, str]:
-    """The rule's `when` and `expression` for SQLite, where they differ."""
-    written = {name: text for name in ("when", "expression") if (text := getattr(rule, name))}
-    read = {gate.column(name).kind for name in _columns_read(rule, gate)}
-    if not written or read.isdisjoint({"decimal", "integer"}):
-        return {}
-    from dbt_qgate.judging.arithmetic import exact_on_sqlite  # Slow to import, and seldom needed.
-
+def _sqlite_forms(gate: Gate, **written: str | None) -> dict[str, dict[str, str]]:
+    """`on_sqlite`: each piece of a user's SQL that must be written otherwise for SQLite."""
     kinds = {name.lower(): column.kind for name, column in gate.columns.items()}
-    forms = {name: exact_on_sqlite(text, kinds) for name, text in written.items()}
-    return {name: form for name, form in forms.items() if form != written[name]}
+    numbers = [name for name, kind in kinds.items() if kind in ("decimal", "integer")]
+    forms = {}
+    for part, text in written.items():
+        if text and any(sign in text.lower() for sign in ['"', *numbers]):
+            from dbt_qgate.judging import arithmetic  # Slow to import, and seldom needed.
+
+            forms[part] = arithmetic.with_strict_names(arithmetic.exact_on_sqlite(text, kinds))
+    forms = {part: form for part, form in forms.items() if form != written[part]}
+    return {"on_sqlite": forms} if forms else {}
 
 
 def _proves_presence(rule: Rule) -> bool:
