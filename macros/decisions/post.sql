@@ -95,8 +95,11 @@
   {% set failed = "m.held_for || ',' || coalesce(r.waived, '')" %}
   {% for column in gate.columns %}
     {% set came = 'case when ' ~ is_erased ~ ' then c.{0} else raw.{0} end'.format(column.quoted) %}
-    {% set differs = 'not '
-      ~ qgate.dialect().equal.format(qgate.raw_text(came), qgate.raw_text('r.r' ~ column.index)) %}
+    {% set is_same = qgate.dialect().equal.format(qgate.raw_text(came), qgate.raw_text('r.r' ~ column.index)) %}
+    {# Most cells are as they came, which is known without comparing them. #}
+    {% set is_touched = 'true' if column.name == '_malformed'
+      else 'c.qgate_entry_id is not null' ~ (' or m.d' ~ column.index ~ ' = 1' if column in request.columns else '') %}
+    {% set differs = 'case when ' ~ is_touched ~ ' then not ' ~ is_same ~ ' else false end' %}
     {% set had = 'coalesce(' ~ qgate.reads_cell(column, 'c.qgate_cells') ~ ', false)' %}
     {% set reads = [differs, had] %}
     {% for name in gate.checks | selectattr('reads') | map(attribute='name') | list + ['duplicate_key'] %}

@@ -8,6 +8,7 @@
   {% do return(dict(standard,
     types=dict(standard.types, text='text', decimal='numeric({0},{1})'),
     names_keep_case=true,
+    slow_windows=true,
     nested_loops=true,
     raw_type='text',
     evaluate_once='offset 0',

@@ -269,7 +269,12 @@
       {% do values.extend([literal ~ ' + 0', 'qgate_to_float(' ~ literal ~ ')']) %}
     {% endif %}
   {% endfor %}
-  {{ return('(' ~ column ~ ' in (' ~ values | join(', ') ~ ') and ' ~ qgate._spelled_as(column, type, texts) ~ ')') }}
+  {% set is_spelled = qgate._spelled_as(column, type, texts) %}
+  {# An integer has one spelling, which spares the usual batch column the second test. #}
+  {% if (texts | join).isdecimal() and texts == texts | map('int') | map('string') | list %}
+    {% set is_spelled = '(typeof(' ~ column ~ ") = 'integer' or " ~ is_spelled ~ ')' %}
+  {% endif %}
+  {{ return('(' ~ column ~ ' in (' ~ values | join(', ') ~ ') and ' ~ is_spelled ~ ')') }}
 {% endmacro %}
 
 {% macro sqlite__qgate_time_type() %}{{ return('text') }}{% endmacro %}

@@ -9,7 +9,8 @@
       'entry_id', 'entry_state', 'since', 'fact_patch_id', 'fact_ord', 'fact_seq'], 'null'),
     **dict.fromkeys([
       'may_be_fact', 'gives_way', 'inherits', 'deletes', 'has_fact', 'in_facts', 'as_stored', 'had_entry', 'is_held',
-      'is_releasable', 'is_dropped', 'is_returned', 'is_erased', 'overruled', 'would_pass', 'is_outdated_entry'],
+      'is_releasable', 'is_dropped', 'is_returned', 'is_erased', 'overruled', 'would_pass', 'is_outdated_entry',
+      'covers_entry'],
       'false'))) }}
 {% endmacro %}
 
@@ -26,7 +27,7 @@
   {% set of_these_keys = 'row_key in (select row_key from ' ~ rows ~ ' r where broken = 0)' %}
   {% set parts = ['select * from judged'] + qgate._stored_facts(gate, feed, of_these_keys) %}
   {% if gate.key and gate.has.entries %}
-    {% do parts.append(qgate._stored_entries(gate, feed, rows, of_these_keys)) %}
+    {% do parts.append(qgate._stored_entries(gate, feed, of_these_keys)) %}
   {% endif %}
   judged as ({{ qgate._judged_versions(gate, feed, rows, repeats) }}),
   known as ({{ parts | join('\nunion all\n') }}),
@@ -37,7 +38,7 @@
 {# A broken key matches no other, and so its row stands alone. #}
 {% macro _judged_versions(gate, feed, rows, repeats) %}
   {% set fact = qgate._beside_fact(gate, feed) %}
-  {% set entry = qgate._beside_entry(gate) %}
+  {% set entry = qgate._beside_entry(gate, feed) %}
   {% set verdict = qgate.with_repeats(gate, repeats) %}
   {% set identity = "case when r.broken = 1 then '!' || r.fingerprint else '=' || r.row_key end" if gate.key
     else "r.content || ':' || " ~ qgate.as_text('r.occurrence') %}
@@ -96,6 +97,7 @@
     ~ ' rows between unbounded preceding and unbounded following' %}
   {% set sql %}
     select entry_id, fingerprint, occurrence, state, since, is_open, would_pass, overtaken, reasons, rules_version,
+      ord, seq,
       is_open = 1 and {{ qgate.has_expired(gate) }} as has_expired,
       count(erased_at) over ({{ of_row }}) as erasures, max(overruled) over ({{ of_row }}) as has_lost,
       row_number() over ({{ of_row }}) as precedence
@@ -104,7 +106,7 @@
   {{ return(qgate.joinable(gate, 'entries', sql, 'fingerprint') if gate.has.entries else none) }}
 {% endmacro %}
 
-{% macro _beside_entry(gate) %}
+{% macro _beside_entry(gate, feed) %}
   {% if not gate.entries_of_rows %}
     {% set nothing = qgate.literal(none) %}
     {{ return({'joins': '', 'columns': {
@@ -114,11 +116,15 @@
     left join {{ gate.entries_of_rows }} e on e.fingerprint = r.fingerprint and e.occurrence = r.line
       and case when r.own_entry is null then e.precedence = 1 else e.entry_id = r.own_entry end
   {% endset %}
+  {# A row that comes again stands in for its stored entry, unless a batch in between may inherit that one's order. #}
+  {% set comes_again = 'false' if gate.order_column and feed.batches[1:]
+    else qgate.ranks_at_least(gate, ['r.ord', 'r.seq'], [qgate.stored_ord(gate, 'e.ord'), 'e.seq']) %}
   {# An entry about a row does not take its fact away: a tie, for one, leaves the fact where it is. #}
   {% set decided = "coalesce(e.state = '{}' and r.origin = 'source', false)" %}
   {{ return({'joins': joins, 'columns': {
     'entry_id': 'e.entry_id', 'entry_state': 'e.state', 'since': 'e.since', 'had_entry': 'e.state is not null',
     'is_held': "coalesce(e.is_open = 1, false)",
+    'covers_entry': "coalesce(r.own_entry is not null or r.origin = 'source' and " ~ comes_again ~ ', false)',
     'may_be_fact': "not coalesce(e.has_expired and r.origin = 'source', false)",
     'is_releasable': "r.origin in ('decision', 'fact') or " ~ qgate._failed_todays_rules(gate),
     'is_dropped': decided.format('dropped'), 'is_returned': decided.format('returned'),
@@ -185,8 +191,8 @@
 
 
 {# Entries keep their rank until a newer version overtakes them. A person's choice, and a source that is the truth,
-   go before all of them. An entry whose own row is judged is there already. #}
-{% macro _stored_entries(gate, feed, rows, of_these_keys) %}
+   go before all of them. An entry that a judged row covers is there already. #}
+{% macro _stored_entries(gate, feed, of_these_keys) %}
   {% set stands = 'broken = 0 and (overtaken = 0 or bars_key = 1)'
     ~ " and state not in ('superseded', 'released', 'withdrawn')" %}
   {{ qgate._select_versions({
@@ -195,9 +201,7 @@
     'since': 'since', 'is_held': 'is_open = 1',
     'gives_way': 'true' if feed.vet else qgate.is_not_stopped(feed) if qgate.is_the_truth(gate, feed) else 'false'},
     gate.state.entries ~ ' e where ' ~ of_these_keys ~ ' and ' ~ qgate.unplanned(stands)) }}
-  {% if feed.patchable or feed.vet %}
-    and not {{ qgate.is_among('e.entry_id', 'select own_entry from ' ~ rows ~ ' r') }}
-  {% endif %}
+    and not {{ qgate.is_among('e.entry_id', 'select entry_id from judged where ' ~ qgate.unplanned('covers_entry')) }}
 {% endmacro %}
 
 
