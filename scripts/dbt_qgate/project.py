@@ -70,8 +70,8 @@ def check_package_version(layout: Layout) -> None:
     if version != __version__:
         raise InputError(
             f"The dbt package qgate is version {version}, but the Python package dbt-qgate is {__version__}. "
-            f"They must match: pin qgate to {__version__} in packages.yml and run `dbt deps`, "
-            f"or install dbt-qgate {version}."
+            f"They must match: in packages.yml, give qgate {__version__} by its git revision or the path of "
+            f"its clone, and run `dbt deps`. Or install dbt-qgate {version}."
         )
 
 

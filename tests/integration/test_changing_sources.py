@@ -1,7 +1,7 @@
 """Sources that are edited, deleted from and replaced, and stops that wait for a person."""
 
 import pytest
-from support.orders import QTY_RANGE, deliver, facts, orders, status
+from support.orders import ID_FORMAT, QTY_RANGE, deliver, facts, orders, status
 from support.sheets import WHO, counts, exported, reinsert
 
 SOURCE = "{{ source('raw', 'orders') }}"
@@ -250,3 +250,26 @@ def test_a_deletion_outlasts_a_purge_and_a_full_refresh(consumer):
     deliver(consumer, "d2", "A 2 2")
     consumer.run()
     assert facts(consumer) == ["B 1"]
+
+
+def test_check_counts_what_a_changed_rule_would_newly_hold(consumer):
+    orders(consumer, when_gone="keep")
+    deliver(consumer, "d1", "A 1", "B 44", "C 45", "D 99")
+    consumer.run()
+    consumer.sql("delete from orders where id = 'C'")
+    deliver(consumer, "d2", "E 46", "F 47")
+    orders(consumer, create=False, when_gone="keep", rules=[ID_FORMAT, {**QTY_RANGE, "max": 40}])
+    assert consumer.json("check", "fct")["changed_rules"] == {"qty_range": {"rows": 3, "facts": 2}}
+    assert (facts(consumer), entries(consumer)) == (["A 1", "B 44", "C 45"], ["D"])
+
+
+def test_a_drop_of_the_whole_key_keeps_its_later_versions_out(consumer):
+    orders(consumer)
+    deliver(consumer, "d1", "A 1", "B 1")
+    deliver(consumer, "d2", "A 99", "B 99")
+    consumer.run()
+    consumer.qgate("drop", "fct", "--where", "id=A", "--whole-key", *WHO)
+    consumer.qgate("drop", "fct", "--where", "id=B", *WHO)
+    deliver(consumer, "d3", "A 2", "B 2")
+    consumer.run()
+    assert (facts(consumer), entries(consumer)) == (["A 1", "B 2"], [])
