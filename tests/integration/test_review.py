@@ -131,6 +131,7 @@ def test_a_long_queue_is_paged_and_decided_at_once(consumer):
     assert count_entries(consumer.project, "fct", Selection(state="dropped")) == 30_000
 
 
+@pytest.mark.engines("sqlite", "duckdb", "postgres")  # On Trino the second is told to wait.
 def test_two_reviewers_at_once(consumer):
     orders(consumer, stop=NO_STOP)
     deliver(consumer, "1", *(f"A{number} 99" for number in range(8)))
