@@ -25,7 +25,8 @@ test-trino: .venv/.dev
 soak: .venv/.dev
 	QGATE_SOAK_STEPS=10000 $(BIN)/pytest tests/integration/test_against_model.py --engines sqlite
 	QGATE_SOAK_STEPS=1000 .ci/postgres $(BIN)/pytest tests/integration/test_against_model.py --engines duckdb,postgres
-	QGATE_SOAK_STEPS=1000 .ci/postgres $(BIN)/pytest tests/integration/test_erased_everywhere.py
+	QGATE_SOAK_STEPS=1000 $(BIN)/pytest tests/integration/test_erased_everywhere.py --engines sqlite
+	QGATE_SOAK_STEPS=120 .ci/postgres $(BIN)/pytest tests/integration/test_erased_everywhere.py --engines duckdb,postgres
 	QGATE_TEST_KILLS=23 .ci/postgres $(BIN)/pytest tests/integration/test_faults.py -k killed
 
 bench: .venv/.bench

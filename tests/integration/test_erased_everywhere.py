@@ -85,9 +85,19 @@ class History:
             return [tuple(row.values()) for row in session.query(sql)]
 
     def run(self, full_refresh=False):
+        try:
+            self._route(full_refresh)
+        except api.InputError as error:
+            # A ledger refuses to post lines again that an edit of the SQL has changed, and advises this.
+            if "which may be the same lines" not in str(error):
+                raise
+            self._route(full_refresh=True)
+
+    def _route(self, full_refresh):
         if self.through_dbt:
             (result,) = self.project.dbt("run", "--select", "fct", *["--full-refresh"] * full_refresh)
-            assert result.status == "success" or "stopped" in result.message, result.message
+            if result.status != "success" and "stopped" not in result.message:
+                raise api.InputError(result.message)
             return
         with self.project.session() as session:
             sql = session.compiled_sql(session.gate_nodes()["fct"])
