@@ -34,11 +34,11 @@
   {% set meta = dict(meta, aged_by=gate.run) if clock != gate.clock else meta %}
   {% do qgate.apply(gate, writes + qgate.write_records(gate, records) + qgate.save_meta(gate, meta, clock)) %}
 
-  {% set gate = dict(gate, meta=meta, facts=gate.relation if meta.has_facts else none) %}
+  {% set created = gate.is_created or rebuilds and not shrinking and qgate.is_made_anew(gate) %}
+  {% set gate = dict(gate, meta=meta, facts=gate.relation if meta.has_facts else none, is_reshaped=false) %}
   {% set erases_later = gate.retention and qgate.note_places_of_run(gate, sql) %}
   {% do qgate.finish_run(gate, 'stopped' if stops else 'succeeded', clock) %}
-  {{ return(dict(qgate._outcome(gate, plan, stops), gate=gate, erases_later=erases_later,
-    created=gate.is_created or rebuilds and not shrinking and qgate.is_made_anew(gate))) }}
+  {{ return(dict(qgate._outcome(gate, plan, stops), gate=gate, erases_later=erases_later, created=created)) }}
 {% endmacro %}
 
 

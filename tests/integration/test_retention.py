@@ -167,6 +167,23 @@ def test_erased_text_is_in_no_copy(consumer, day):
     assert (by_key(consumer), consumer.rows("fct__qgate_raw"), secrets_in_files(consumer)) == ({}, [], set())
 
 
+def test_a_row_erased_between_a_rename_and_its_full_refresh(consumer, day):
+    notes(consumer, "id, text, _batch, _row", key=["id"])
+    land(consumer, "1,good", "2,SECRET1")
+    day(10)
+    land(consumer, "3,SECRET2")
+    edit = {"columns": {"id": "integer", "body": {"was": "text"}}, "rules": [{**SUSPECT, "column": "body"}]}
+    notes(consumer, "id, 'a ' || text as body, _batch, _row", key=["id"], **edit)
+    day(15)
+    assert "its columns have changed" in consumer.qgate("retain", status=2)
+    consumer.run("--full-refresh")
+    assert consumer.rows("fct", "id, body") == [(1, "a good")]
+    # The edited model makes other rows of both, whose time starts now.
+    day(30)
+    retain(consumer)
+    assert (landed(consumer), secrets_in_files(consumer)) == (["1 good"], set())
+
+
 def test_a_ledger_keeps_its_postings(consumer, day):
     notes(consumer, keep=["id"])
     land(consumer, "A,SECRET1", "B,SECRET2", "B,SECRET2", "C,good", "C,good")
