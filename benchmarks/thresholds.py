@@ -11,7 +11,7 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from dbt_qgate.thresholds.estimator import Counts, estimate
+from dbt_qgate.gates.usual_ratio import Counts, estimate
 
 INCIDENT_FACTORS = {0.001: 20, 0.003: 14, 0.01: 10, 0.03: 7, 0.07: 5}
 SIZES = (200, 1_000, 10_000, 100_000, 1_000_000)

@@ -6,7 +6,7 @@ __version__ = "0.2.0"
 def __getattr__(name: str) -> object:
     # dbt reads `plugins` from every dbt_* module. Importing it only then keeps `qgate --help` quick.
     if name == "plugins":
-        from dbt_qgate.plugin import QgatePlugin
+        from dbt_qgate.warehouse.plugin import QgatePlugin
 
         return [QgatePlugin]
     raise AttributeError(name)

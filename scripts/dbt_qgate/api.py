@@ -3,7 +3,6 @@
 Each takes a `Project`, and raises a `QgateError` where the command would print one.
 """
 
-from dbt_qgate.compiler import compile_project
 from dbt_qgate.corrections import correct, evict, export, fix, reinsert, restore, return_entries, undo
 from dbt_qgate.entries import (
     Selection,
@@ -19,17 +18,18 @@ from dbt_qgate.entries import (
     survey,
     unclaim,
 )
+from dbt_qgate.entries.retention import hold, lift_hold, retain
 from dbt_qgate.errors import InputError, QgateError, RefusedError, WarehouseError
+from dbt_qgate.expectations.compiler import compile_project
 from dbt_qgate.gates import accept, check, reject, run
-from dbt_qgate.history import runs
+from dbt_qgate.gates.history import runs
+from dbt_qgate.gates.leases import unlock
+from dbt_qgate.gates.status import status
+from dbt_qgate.gates.stops import inspect_batch, stopped_batches
 from dbt_qgate.init import init_file, init_model
 from dbt_qgate.landing import load
-from dbt_qgate.leases import unlock
-from dbt_qgate.metrics import metrics
-from dbt_qgate.report import report
-from dbt_qgate.retention import hold, lift_hold, retain
-from dbt_qgate.status import status
-from dbt_qgate.stops import inspect_batch, stopped_batches
+from dbt_qgate.monitoring.metrics import metrics
+from dbt_qgate.monitoring.report import report
 from dbt_qgate.thresholds import thresholds
 from dbt_qgate.warehouse import Project
 

@@ -12,9 +12,10 @@ from random import Random
 
 import pytest
 import time_machine
-from dbt_qgate import api, gates
-from dbt_qgate.compiler import gate_spec
-from dbt_qgate.spec import load_expectations
+from dbt_qgate import api
+from dbt_qgate.expectations.compiler import gate_spec
+from dbt_qgate.expectations.spec import load_expectations
+from dbt_qgate.gates import running
 from support.stateful.product import PERSON, OpenProject
 
 QUICK_STEPS = {"sqlite": 20, "duckdb": 20, "postgres": 20}
@@ -142,7 +143,7 @@ class History:
     def accept(self):
         if (stop := self._a_stop()) and not self.doomed & set(stop.batches):
             with contextlib.suppress(api.InputError):  # It may have expired.
-                gates._decide(self.project, "fct", stop.name, "accepted", *PERSON.values())
+                running._decide(self.project, "fct", stop.name, "accepted", *PERSON.values())
             self.run()
 
     def reject(self):

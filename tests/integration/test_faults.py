@@ -17,7 +17,8 @@ from datetime import timedelta
 import pytest
 import time_machine
 from dbt.adapters.sql import SQLConnectionManager
-from dbt_qgate import corrections, retention
+from dbt_qgate import corrections
+from dbt_qgate.entries import retention
 from support.contents import contents, restorer
 from support.orders import ID_FORMAT, QTY_RANGE, deliver, entries, facts, fates, orders, status
 from support.sabotage import statements, writes_for_good

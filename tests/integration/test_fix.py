@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 from dbt_qgate import api
-from dbt_qgate.stops import Share
+from dbt_qgate.gates.stops import Share
 from support.orders import QTY_RANGE, deliver, entries, facts, orders
 from support.sheets import WHO, counts, exported
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 from dbt_qgate.cli import main
-from dbt_qgate.spec import load_expectations
+from dbt_qgate.expectations.spec import load_expectations
 from dbt_qgate.warehouse import Project
 
 SALES = "Order ID;qty;price;day\n" + "".join(f"ORD-{n:06};{n};{n},50;{n}.03.2026\n" for n in range(1, 29))

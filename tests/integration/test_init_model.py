@@ -1,6 +1,6 @@
 """`qgate init MODEL` on the columns and tests that ordinary models have."""
 
-from dbt_qgate.spec import load_expectations
+from dbt_qgate.expectations.spec import load_expectations
 
 COMBINATION = """{% test unique_combination_of_columns(model, combination_of_columns) %}
 select 1 as found from {{ model }} group by {{ combination_of_columns | join(', ') }} having count(*) > 1

@@ -8,8 +8,9 @@ import os
 import random
 
 import pytest
-from dbt_qgate import corrections, leases
+from dbt_qgate import corrections
 from dbt_qgate.errors import QgateError
+from dbt_qgate.gates import leases
 from support.contents import contents, restorer
 from support.orders import ID_FORMAT, QTY_RANGE, deliver, facts, orders
 from support.sabotage import failing_after, statements, writes_for_good

@@ -7,8 +7,9 @@ import openpyxl
 import pyarrow as pa
 import pytest
 from dbt_common.events.event_manager_client import add_callback_to_manager
-from dbt_qgate import bulk, landing
+from dbt_qgate import landing
 from dbt_qgate.errors import WarehouseError
+from dbt_qgate.warehouse import bulk
 
 AWKWARD = 'id,"Unit ""price"" %s?",select\n007,null,""\n8,"a\r\nb\\.",\n'
 

@@ -13,8 +13,8 @@ from datetime import timedelta
 
 import pytest
 import time_machine
-from dbt_qgate import leases
 from dbt_qgate.errors import QgateError
+from dbt_qgate.gates import leases
 from support.contents import STATE
 from support.format_1 import ALIASES, GATES, add, load, order, run, spend, write_project
 from support.sabotage import statements

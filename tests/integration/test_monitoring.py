@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 import pytest
 import time_machine
 import yaml
-from dbt_qgate.metrics import HELP
+from dbt_qgate.monitoring.metrics import HELP
 from prometheus_client.parser import text_string_to_metric_families
 from support.consumer import REPOSITORY
 from support.orders import deliver, orders, status

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 from dbt.cli.main import dbtRunner
-from dbt_qgate import compiler
 from dbt_qgate.errors import InputError
+from dbt_qgate.expectations import compiler
 
 pytestmark = pytest.mark.engines("sqlite")
 

@@ -1,4 +1,4 @@
-from dbt_qgate.history import runs
+from dbt_qgate.gates.history import runs
 from dbt_qgate.thresholds import drift
 
 

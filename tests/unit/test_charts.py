@@ -4,8 +4,8 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
-from dbt_qgate.history import FATES, BatchRecord
-from dbt_qgate.report import charts
+from dbt_qgate.gates.history import FATES, BatchRecord
+from dbt_qgate.monitoring.report import charts
 
 
 def batch(failed, judged, limit, cause=None):

@@ -7,12 +7,12 @@ from pathlib import Path
 import jinja2
 import pytest
 from dbt_common.clients.jinja import extract_toplevel_blocks
-from dbt_qgate.compiler import compile_project, gate_spec
-from dbt_qgate.document import read_document
 from dbt_qgate.errors import InputError
-from dbt_qgate.generated import are_current, generated_files
-from dbt_qgate.project import read_layout
-from dbt_qgate.spec import Gate
+from dbt_qgate.expectations.compiler import compile_project, gate_spec
+from dbt_qgate.expectations.document import read_document
+from dbt_qgate.expectations.generated import are_current, generated_files
+from dbt_qgate.expectations.layout import read_layout
+from dbt_qgate.expectations.spec import Gate
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -258,7 +258,7 @@ def test_users_text_survives_the_block_parser_and_jinja(tmp_path_factory, text):
 
 def test_compiling_does_not_import_dbt(root):
     script = (
-        "import pathlib, sys; from dbt_qgate.compiler import compile_project;"
+        "import pathlib, sys; from dbt_qgate.expectations.compiler import compile_project;"
         "compile_project(pathlib.Path()); sys.exit('dbt' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], cwd=root, check=True)

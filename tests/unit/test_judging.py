@@ -4,13 +4,13 @@ import random
 import sqlite3
 
 import pytest
-from dbt_qgate.judging import check_format, check_pattern
-from dbt_qgate.judging.formats import format_form
-from dbt_qgate.judging.pattern_forms import pattern_forms
-from dbt_qgate.judging.patterns import compile_re2
-from dbt_qgate.judging.resolve import resolve
-from dbt_qgate.judging.sqlite_functions import register
-from dbt_qgate.spec import Gate
+from dbt_qgate.expectations.judging import check_format, check_pattern
+from dbt_qgate.expectations.judging.formats import format_form
+from dbt_qgate.expectations.judging.pattern_forms import pattern_forms
+from dbt_qgate.expectations.judging.patterns import compile_re2
+from dbt_qgate.expectations.judging.resolve import resolve
+from dbt_qgate.expectations.spec import Gate
+from dbt_qgate.warehouse.engines.sqlite_functions import register
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 from dbt_qgate.corrections.results import CAUSES
 from dbt_qgate.entries.reasons import Reason, requirement, type_in_words
+from dbt_qgate.expectations.spec import Column, Rule
 from dbt_qgate.review.wording import plain
-from dbt_qgate.spec import Column, Rule
 
 
 @pytest.mark.parametrize(

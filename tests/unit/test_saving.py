@@ -4,7 +4,7 @@ import pytest
 from dbt_qgate.corrections.sheets import write_sheet
 from dbt_qgate.errors import InputError
 from dbt_qgate.files import open_table
-from dbt_qgate.saving import output_file
+from dbt_qgate.output.saving import output_file
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])

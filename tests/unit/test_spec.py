@@ -6,12 +6,12 @@ from pathlib import Path
 import jsonschema
 import pytest
 import yaml
-from dbt_qgate import document
-from dbt_qgate.compiler import gate_spec
 from dbt_qgate.errors import InputError
-from dbt_qgate.spec import load_expectations
-from dbt_qgate.spec.models import RULE_SETTINGS, Expectations
-from dbt_qgate.spec.schema import schema_text
+from dbt_qgate.expectations import document
+from dbt_qgate.expectations.compiler import gate_spec
+from dbt_qgate.expectations.spec import load_expectations
+from dbt_qgate.expectations.spec.models import RULE_SETTINGS, Expectations
+from dbt_qgate.expectations.spec.schema import schema_text
 
 REPOSITORY = Path(__file__).parents[2]
 
@@ -293,7 +293,7 @@ def test_damaged_files_give_a_located_error_or_a_result(load):
 
 def test_the_published_schema_is_current():
     committed = (REPOSITORY / "expectations.schema.json").read_text()
-    assert json.loads(committed) == json.loads(schema_text()), "see dbt_qgate/spec/schema.py to renew it"
+    assert json.loads(committed) == json.loads(schema_text()), "see spec/schema.py to renew it"
 
 
 def test_the_schema_tells_right_from_wrong():

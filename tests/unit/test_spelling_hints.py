@@ -2,9 +2,9 @@
 
 import pytest
 import yaml
+from dbt_qgate.expectations.spec import Gate
 from dbt_qgate.files import open_table
 from dbt_qgate.landing import spelling_hints
-from dbt_qgate.spec import Gate
 
 ISO = "%Y-%m-%d"
 

@@ -3,9 +3,9 @@
 import pytest
 import yaml
 from dbt_qgate.errors import InputError
+from dbt_qgate.expectations.spec import load_expectations
 from dbt_qgate.init import scaffold
 from dbt_qgate.init.suggest import suggest_gate
-from dbt_qgate.spec import load_expectations
 
 NUMBERS = [str(number) for number in range(1, 21)]
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @project_options
 def compile_command(project: Project, as_json: bool, only_check: bool) -> None:
     """Check expectations.yml and write each gate's macro."""
-    from dbt_qgate.compiler import compile_project
+    from dbt_qgate.expectations.compiler import compile_project
 
     compiled = compile_project(project.directory, check=only_check)
     if as_json:
@@ -94,7 +94,7 @@ def check(project: Project, as_json: bool, gate: str, file: Path | None, **readi
 @project_options
 def inspect(project: Project, as_json: bool, gate: str, batch: str | None, **options: Any) -> None:
     """A stopped batch, with a sample of its rows. The look is logged."""
-    from dbt_qgate.stops import inspect_batch
+    from dbt_qgate.gates.stops import inspect_batch
 
     found = inspect_batch(project, gate, batch, **options)
     if as_json:

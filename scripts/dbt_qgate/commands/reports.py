@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @project_options
 def metrics_command(project: Project, as_json: bool, gate: str | None, output: Path | None) -> None:
     """The gates' status as Prometheus text."""
-    from dbt_qgate.metrics import metrics
+    from dbt_qgate.monitoring.metrics import metrics
 
     found = metrics(project, gate, output=output)
     if as_json:
@@ -35,7 +35,7 @@ def metrics_command(project: Project, as_json: bool, gate: str | None, output: P
 @project_options
 def report_command(project: Project, as_json: bool, gate: str | None, output: Path) -> None:
     """Write one self-contained HTML page about the gates. It holds no raw row."""
-    from dbt_qgate.report import report
+    from dbt_qgate.monitoring.report import report
 
     gates = report(project, gate, output=output)
     if as_json:

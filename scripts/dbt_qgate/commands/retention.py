@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @project_options
 def retain(project: Project, as_json: bool, gate: str | None, dry_run: bool, redact_only: bool) -> None:
     """Erase the raw rows and delete the entries that are due."""
-    from dbt_qgate import retention
+    from dbt_qgate.entries import retention
 
     result = retention.retain(project, gate, dry_run=dry_run, redact_only=redact_only)
     if as_json:
@@ -68,7 +68,7 @@ def hold(
     note: str | None,
 ) -> None:
     """Keep entries and stopped batches from being erased or deleted."""
-    from dbt_qgate import retention
+    from dbt_qgate.entries import retention
 
     if lift == (until is not None):
         raise click.UsageError("pass either --until DATE or --lift.")

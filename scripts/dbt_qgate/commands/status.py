@@ -11,7 +11,7 @@ from dbt_qgate.errors import NEEDS_A_PERSON
 from dbt_qgate.output import cell, print_json, print_table
 
 if TYPE_CHECKING:
-    from dbt_qgate.status import Status
+    from dbt_qgate.gates.status import Status
     from dbt_qgate.warehouse import Project
 
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @project_options
 def status_command(project: Project, as_json: bool, gate: str | None) -> None:
     """How each gate's last run went, and what waits for a person. Exits 1 when a gate is stale."""
-    from dbt_qgate.status import status
+    from dbt_qgate.gates.status import status
 
     found = status(project, gate)
     if as_json:
@@ -69,7 +69,7 @@ def print_status(status: Status) -> None:
 @project_options
 def runs_command(project: Project, as_json: bool, gate: str) -> None:
     """A gate's batches and their rows' fates, oldest first."""
-    from dbt_qgate.history import FATES, runs
+    from dbt_qgate.gates.history import FATES, runs
 
     records = runs(project, gate)
     if as_json:

@@ -21,7 +21,7 @@ def unlock_command(project: Project, as_json: bool, name: str) -> None:
 
     After a killed load, give SOURCE.TABLE in place of the gate.
     """
-    from dbt_qgate.leases import unlock
+    from dbt_qgate.gates.leases import unlock
 
     freed = unlock(project, name)
     if as_json:

@@ -5,8 +5,8 @@ from pathlib import Path
 from dbt_qgate.corrections.sheets import ENTRY_ID
 from dbt_qgate.errors import InputError
 from dbt_qgate.files import open_table
-from dbt_qgate.state import readable_gate
 from dbt_qgate.warehouse import Project
+from dbt_qgate.warehouse.state import readable_gate
 
 _TRIED_IDS = 50
 

@@ -11,8 +11,8 @@ from dbt_qgate.corrections.lines import Column, Lines
 from dbt_qgate.corrections.respelling import is_damaged, is_respelled
 from dbt_qgate.corrections.sheets import without_nul
 from dbt_qgate.entries.reasons import failed_columns
-from dbt_qgate.state import Gate
 from dbt_qgate.warehouse import Row
+from dbt_qgate.warehouse.state import Gate
 
 
 @dataclass

@@ -10,8 +10,8 @@ from dbt_qgate.entries import Selection, Viewer, viewer
 from dbt_qgate.entries.reasons import read_reasons
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import progress
-from dbt_qgate.state import Gate, moment_of_decision, person
 from dbt_qgate.warehouse import Project, Session
+from dbt_qgate.warehouse.state import Gate, moment_of_decision, person
 
 
 @dataclass(frozen=True)

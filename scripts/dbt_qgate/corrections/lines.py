@@ -16,7 +16,7 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.files import MALFORMED, Row, Table, match_names, open_table
 from dbt_qgate.files.table import Block, blocks_of
 from dbt_qgate.output import cell
-from dbt_qgate.state import Gate
+from dbt_qgate.warehouse.state import Gate
 
 Column = dict[str, Any]
 """A column of the macros' `gate` dict."""

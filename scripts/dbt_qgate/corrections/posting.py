@@ -10,7 +10,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from dbt_qgate import bulk
 from dbt_qgate.corrections.belonging import refuse_another_gates_export
 from dbt_qgate.corrections.cells import Cells, sort_cells
 from dbt_qgate.corrections.lines import Column, Lines, lines_of_cells, lines_of_file
@@ -21,8 +20,8 @@ from dbt_qgate.entries.reasons import blank_reasons, waivable_reasons
 from dbt_qgate.entries.values import column_named, failing_cells
 from dbt_qgate.errors import InputError, RefusedError
 from dbt_qgate.output import cell, progress
-from dbt_qgate.state import Gate, moment_of_decision, person
-from dbt_qgate.warehouse import Project, Row, Session
+from dbt_qgate.warehouse import Project, Row, Session, bulk
+from dbt_qgate.warehouse.state import Gate, moment_of_decision, person
 
 
 @dataclass

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from dbt_qgate.entries import Selection
 from dbt_qgate.output import progress
-from dbt_qgate.state import person
 from dbt_qgate.warehouse import Project
+from dbt_qgate.warehouse.state import person
 
 
 @dataclass(frozen=True)

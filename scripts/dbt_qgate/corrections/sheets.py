@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from dbt_qgate.corrections.respelling import WORKBOOK_CELL_CHARACTERS
 from dbt_qgate.errors import InputError
-from dbt_qgate.saving import output_file
+from dbt_qgate.output.saving import output_file
 
 ENTRY_ID = "entry_id"
 REASONS = "reasons"

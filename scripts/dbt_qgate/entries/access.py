@@ -7,8 +7,8 @@ from typing import Any
 
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import cell
-from dbt_qgate.state import Gate, person
 from dbt_qgate.warehouse import Row, Session
+from dbt_qgate.warehouse.state import Gate, person
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from dbt_qgate.entries.selection import Selection, version_of
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import time_span
-from dbt_qgate.state import Gate, local_time, readable_gate
 from dbt_qgate.warehouse import Project, Row, Session
+from dbt_qgate.warehouse.state import Gate, local_time, readable_gate
 
 COUNTED_AHEAD = 10_000
 """A page counts no further than this past its end, so that it costs the same in a queue of any length."""

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from dbt_qgate.document import EXPECTATIONS
+from dbt_qgate.expectations.document import EXPECTATIONS
 from dbt_qgate.output import counted, has_hidden_blanks, quoted
-from dbt_qgate.state import Gate
 from dbt_qgate.warehouse import Row, Session
+from dbt_qgate.warehouse.state import Gate
 
 if TYPE_CHECKING:
-    from dbt_qgate.spec import Column, Rule
+    from dbt_qgate.expectations.spec import Column, Rule
 
 _LISTED_VALUES = 12
 _LONGEST_QUOTE = 80
@@ -84,8 +84,8 @@ class Reasons(dict[str, Reason]):
 
 def read_reasons(session: Session, gate: Gate) -> Reasons:
     """Every reason that a gate which is bound to its columns can give."""
-    from dbt_qgate.spec import Gate as Written  # Slow to import.
-    from dbt_qgate.spec import load_expectations
+    from dbt_qgate.expectations.spec import Gate as Written  # Slow to import.
+    from dbt_qgate.expectations.spec import load_expectations
 
     # The compiled rules are written for engines. Only the file has them as a person wrote them, and it lacks
     # the gates of installed packages.

@@ -6,8 +6,8 @@ from datetime import datetime
 from dbt_qgate.entries.listing import Entry, read_entries
 from dbt_qgate.entries.selection import Selection
 from dbt_qgate.errors import InputError, RefusedError
-from dbt_qgate.state import moment_of_decision, person
 from dbt_qgate.warehouse import Project
+from dbt_qgate.warehouse.state import moment_of_decision, person
 
 _ANY = Selection()
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from dbt_qgate.errors import InputError, RefusedError
 
 if TYPE_CHECKING:
-    from dbt_qgate.state import Gate
     from dbt_qgate.warehouse import Session
+    from dbt_qgate.warehouse.state import Gate
 
 STATES = ("held", "in_review", "restored", "dropped", "returned", "superseded", "released", "withdrawn")
 DECIDED = ("restored", "dropped", "returned")

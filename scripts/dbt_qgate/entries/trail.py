@@ -9,8 +9,8 @@ from dbt_qgate.entries.listing import Entry, read_entries
 from dbt_qgate.entries.reasons import read_reasons
 from dbt_qgate.entries.selection import Selection
 from dbt_qgate.errors import InputError
-from dbt_qgate.state import Gate, local_time
 from dbt_qgate.warehouse import Project, Row, Session
+from dbt_qgate.warehouse.state import Gate, local_time
 
 _MOST_TRAILS = 1000
 _MOST_RIVALS = 20

@@ -8,8 +8,8 @@ from dbt_qgate.entries.reasons import failed_columns, read_reasons
 from dbt_qgate.entries.selection import Selection
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import cell
-from dbt_qgate.state import Gate
 from dbt_qgate.warehouse import Project, Row, Session
+from dbt_qgate.warehouse.state import Gate
 
 _OPEN = Selection()
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from dbt_qgate.judging.formats import format_form
+from dbt_qgate.expectations.judging.formats import format_form
 
 Marks = tuple[str, str | None]
 """A decimal mark and a thousands mark."""

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dbt_qgate.compiler import compile_project
-from dbt_qgate.document import EXPECTATIONS, read_document
 from dbt_qgate.errors import InputError
+from dbt_qgate.expectations.compiler import compile_project
+from dbt_qgate.expectations.document import EXPECTATIONS, read_document
+from dbt_qgate.expectations.layout import find_models, gate_line, read_layout
 from dbt_qgate.files import open_table
 from dbt_qgate.gates import Check
 from dbt_qgate.init import scaffold
@@ -18,7 +19,6 @@ from dbt_qgate.init.from_file import ChooseKey, draft_from_file
 from dbt_qgate.init.from_model import draft_from_model
 from dbt_qgate.landing.totals import with_total_held
 from dbt_qgate.output import cell, progress
-from dbt_qgate.project import find_models, gate_line, read_layout
 from dbt_qgate.warehouse import Project
 
 __all__ = ["Started", "init_file", "init_model"]

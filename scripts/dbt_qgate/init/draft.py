@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Any
 
+from dbt_qgate.expectations.spec import Gate
+from dbt_qgate.expectations.spec.checks import column_reasons
+from dbt_qgate.expectations.spec.writing import as_yaml
 from dbt_qgate.gates import Check
-from dbt_qgate.spec import Gate
-from dbt_qgate.spec.checks import column_reasons
-from dbt_qgate.spec.writing import as_yaml
 
 _WHEN_GONE = {
     "delete": "delete  # A row that the model no longer selects is deleted, as from a table.",

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from dbt_qgate import gates
 from dbt_qgate.errors import InputError
+from dbt_qgate.expectations.layout import read_layout
 from dbt_qgate.files import Table, match_names
 from dbt_qgate.init import scaffold
 from dbt_qgate.init.draft import Draft
 from dbt_qgate.init.suggest import possible_keys, sample_size, suggest_gate
 from dbt_qgate.output import cell
-from dbt_qgate.project import read_layout
 from dbt_qgate.warehouse import Project
 
 ChooseKey = Callable[[list[list[str]]], Sequence[str]]

@@ -4,15 +4,15 @@ import copy
 from decimal import Decimal
 from typing import Any
 
-from dbt_qgate.compiler import gate_spec
 from dbt_qgate.errors import InputError
+from dbt_qgate.expectations.compiler import gate_spec
+from dbt_qgate.expectations.spec.writing import as_yaml
 from dbt_qgate.gates import Check
 from dbt_qgate.init.draft import Draft
 from dbt_qgate.init.from_tests import add_tests, required_columns, tests_of
 from dbt_qgate.init.sensitive import sensitive_columns
 from dbt_qgate.init.suggest import sample_size, suggest_rule
 from dbt_qgate.init.types import Habits, guess_type
-from dbt_qgate.spec.writing import as_yaml
 from dbt_qgate.warehouse import Session
 
 # What a materialization of the project's own does with a row that has gone is not known.

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from dbt_qgate.bulk import quote
 from dbt_qgate.init.draft import Draft
+from dbt_qgate.warehouse.bulk import quote
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import yaml
 
-from dbt_qgate.document import EXPECTATIONS
 from dbt_qgate.errors import InputError
-from dbt_qgate.project import PACKAGE, Layout, gate_line
-from dbt_qgate.saving import write_atomically
+from dbt_qgate.expectations.document import EXPECTATIONS
+from dbt_qgate.expectations.layout import PACKAGE, Layout, gate_line
+from dbt_qgate.output.saving import write_atomically
 
 VENDORED = f"vendor/{PACKAGE}"
 PACKAGES = f"packages:\n  - local: {VENDORED}\n"

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from dbt_qgate.expectations.spec.writing import as_yaml
 from dbt_qgate.files import spelling
 from dbt_qgate.init import names
-from dbt_qgate.spec.writing import as_yaml
 
 Settings = dict[str, Any]
 

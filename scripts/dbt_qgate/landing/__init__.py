@@ -10,7 +10,6 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dbt_qgate import bulk
 from dbt_qgate.errors import InputError, QgateError
 from dbt_qgate.files import MALFORMED, Table, open_bytes
 from dbt_qgate.landing.hints import spelling_hints
@@ -19,7 +18,7 @@ from dbt_qgate.landing.shape import Shape, shape_of
 from dbt_qgate.landing.tables import BATCH, ROW, SourceTable
 from dbt_qgate.landing.totals import TOTAL
 from dbt_qgate.output import cell, counted, progress
-from dbt_qgate.warehouse import Project, Session
+from dbt_qgate.warehouse import Project, Session, bulk
 
 __all__ = ["Landed", "SourceTable", "load", "spelling_hints", "stage_file"]
 

@@ -4,9 +4,9 @@ import re
 from itertools import islice
 from typing import Any
 
+from dbt_qgate.expectations.spec import Column, Gate
+from dbt_qgate.expectations.spec.writing import as_yaml
 from dbt_qgate.files import Table, match_names, spelling
-from dbt_qgate.spec import Column, Gate
-from dbt_qgate.spec.writing import as_yaml
 
 _SAMPLE_ROWS = 2000
 # Fewer misfits than this are bad values, not a spelling.

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from dbt_qgate.bulk import quote
 from dbt_qgate.landing.tables import BATCH, ROW, SourceTable
 from dbt_qgate.warehouse import Row, Session
+from dbt_qgate.warehouse.bulk import quote
 
 
 class LeasedTable(SourceTable):

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from dbt_qgate.errors import InputError
+from dbt_qgate.expectations.spec import Gate, load_expectations
 from dbt_qgate.files import MALFORMED, Table, open_table
 from dbt_qgate.landing.tables import BATCH, ROW
 from dbt_qgate.landing.totals import with_total_held
-from dbt_qgate.spec import Gate, load_expectations
 from dbt_qgate.warehouse import Session
 
 _OURS = (BATCH, ROW, MALFORMED)

@@ -8,10 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from dbt_qgate import bulk
-from dbt_qgate.bulk import quote
 from dbt_qgate.errors import InputError
-from dbt_qgate.warehouse import Row, Session
+from dbt_qgate.warehouse import Row, Session, bulk
+from dbt_qgate.warehouse.bulk import quote
 
 BATCH = "_batch"
 ROW = "_row"

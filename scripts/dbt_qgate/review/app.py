@@ -11,8 +11,8 @@ from dbt_qgate.files.limits import MIB
 from dbt_qgate.review import access, batches, decisions, entry, presses, queue, sheets, trials, values
 from dbt_qgate.review.desk import Desk, page
 from dbt_qgate.review.wording import plain
-from dbt_qgate.state import person
 from dbt_qgate.warehouse import Project
+from dbt_qgate.warehouse.state import person
 
 LARGEST_REQUEST = 256 * MIB
 

@@ -2,8 +2,9 @@
 
 from flask import Blueprint, request
 
-from dbt_qgate import gates, stops
+from dbt_qgate import gates
 from dbt_qgate.errors import InputError
+from dbt_qgate.gates import stops
 from dbt_qgate.review.desk import Notice, desk, is_revealed, page
 from dbt_qgate.review.filters import link
 from dbt_qgate.review.outline import outline

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from flask import Blueprint, request
 
-from dbt_qgate import corrections, entries, retention
-from dbt_qgate.entries import Selection
+from dbt_qgate import corrections, entries
+from dbt_qgate.entries import Selection, retention
 from dbt_qgate.errors import InputError
 from dbt_qgate.output import counted
 from dbt_qgate.review import filters

@@ -10,8 +10,8 @@ import jinja2
 from flask import current_app, request, url_for
 
 from dbt_qgate.corrections import Reinsertion
+from dbt_qgate.monitoring.report import environment
 from dbt_qgate.output import counted, has_hidden_blanks, quoted
-from dbt_qgate.report import environment
 from dbt_qgate.review.filters import here, link
 from dbt_qgate.review.shelf import Shelf
 from dbt_qgate.review.wording import plain

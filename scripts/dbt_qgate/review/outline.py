@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from dbt_qgate.entries.access import masked_columns
 from dbt_qgate.entries.reasons import Reasons, read_reasons
 from dbt_qgate.files import MALFORMED
-from dbt_qgate.state import bound_gate, readable_gate
 from dbt_qgate.warehouse import Project
+from dbt_qgate.warehouse.state import bound_gate, readable_gate
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from flask import Blueprint, Response, request
 
 from dbt_qgate import entries
 from dbt_qgate.entries.listing import COUNTED_AHEAD
-from dbt_qgate.report import overview
+from dbt_qgate.monitoring.report import overview
 from dbt_qgate.review import filters
 from dbt_qgate.review.desk import TEMPLATES, desk, is_revealed, page
 from dbt_qgate.review.outline import outline

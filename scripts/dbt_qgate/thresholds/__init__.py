@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from dbt_qgate.compiler import compile_project
-from dbt_qgate.history import read_runs
-from dbt_qgate.spec.checks import failing_reasons
-from dbt_qgate.state import readable_gates
+from dbt_qgate.expectations.compiler import compile_project
+from dbt_qgate.expectations.spec.checks import failing_reasons
+from dbt_qgate.gates.history import read_runs
 from dbt_qgate.thresholds.advice import Drift, Threshold, advise, drift, past_batches
 from dbt_qgate.thresholds.writing import write_stops
 from dbt_qgate.warehouse import Project
+from dbt_qgate.warehouse.state import readable_gates
 
 __all__ = ["Drift", "Threshold", "drift", "thresholds"]
 

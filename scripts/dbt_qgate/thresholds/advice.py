@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from dbt_qgate.history import BatchRecord
-from dbt_qgate.thresholds.estimator import (
+from dbt_qgate.gates.history import BatchRecord
+from dbt_qgate.gates.usual_ratio import (
     FALSE_STOP_CHANCE,
     MIN_BATCHES,
     RECENT_BATCHES,

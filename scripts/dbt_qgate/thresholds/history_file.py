@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dbt_qgate.errors import InputError
+from dbt_qgate.expectations.spec.problems import suggest
 from dbt_qgate.files import Row, Table, open_table, spelling
-from dbt_qgate.spec.problems import suggest
 from dbt_qgate.thresholds.advice import PastBatch
 
 COLUMNS = ("gate", "rows", "failed")

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from dbt_qgate.document import EXPECTATIONS, read_document
 from dbt_qgate.errors import InputError
-from dbt_qgate.saving import write_atomically
-from dbt_qgate.spec import Gate, check_document, load_expectations
-from dbt_qgate.spec.writing import as_yaml
+from dbt_qgate.expectations.document import EXPECTATIONS, read_document
+from dbt_qgate.expectations.spec import Gate, check_document, load_expectations
+from dbt_qgate.expectations.spec.writing import as_yaml
+from dbt_qgate.output.saving import write_atomically
 
 Changes = dict[str, Any]
 

@@ -29,7 +29,7 @@ class Inputs:
 
     @classmethod
     def of(cls, directory: Path, profiles: Path, config: Any, manifest: Any) -> "Inputs":
-        from dbt_qgate.document import EXPECTATIONS, rule_files
+        from dbt_qgate.expectations.document import EXPECTATIONS, rule_files
 
         package = Path(config.packages_install_path, "qgate", "macros")
         folders = [str(directory / name) for name in (*config.model_paths, *config.macro_paths, package)]
@@ -60,7 +60,7 @@ def _vars_hash(settings: Settings) -> str:
 
 
 def save(settings: Settings, inputs: Inputs, manifest: Any) -> None:
-    from dbt_qgate.saving import write_atomically
+    from dbt_qgate.output.saving import write_atomically
 
     kept = ("name", "database", "schema", "alias")
     nodes = {
@@ -98,8 +98,8 @@ def _adapter(settings: Settings) -> Any:
     from dbt.mp_context import get_mp_context
     from dbt_common.context import set_invocation_context
 
-    from dbt_qgate.warehouse.duckdb import prepare_duckdb
-    from dbt_qgate.warehouse.sqlite import prepare_sqlite
+    from dbt_qgate.warehouse.engines.duckdb import prepare_duckdb
+    from dbt_qgate.warehouse.engines.sqlite import prepare_sqlite
 
     set_invocation_context(os.environ)
     set_flags(SimpleNamespace(PROFILES_DIR=str(settings.profiles), LOG_CACHE_EVENTS=False))

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from dbt_qgate.errors import InputError
+from dbt_qgate.warehouse.engines.sqlite import fetch_all
 from dbt_qgate.warehouse.failures import translated_errors
-from dbt_qgate.warehouse.sqlite import fetch_all
 
 Row = dict[str, Any]
 Macros = Mapping[str, Callable[..., Any]]

@@ -6,8 +6,8 @@ import os
 from types import SimpleNamespace
 
 import pytest
-from dbt_qgate.compiler import gate_spec
-from dbt_qgate.spec import Gate
+from dbt_qgate.expectations.compiler import gate_spec
+from dbt_qgate.expectations.spec import Gate
 from support.consumer import Consumer, quote
 from support.engines import ENGINES
 

@@ -4,8 +4,8 @@ import random
 from decimal import Decimal
 
 import pytest
-from dbt_qgate.compiler import gate_spec
-from dbt_qgate.spec import Gate
+from dbt_qgate.expectations.compiler import gate_spec
+from dbt_qgate.expectations.spec import Gate
 
 MONEY = {"type": "decimal(10,2)", "optional": True}
 WIDE = {"type": "decimal(15,6)", "optional": True}

@@ -5,7 +5,7 @@ import random
 
 import pytest
 import re2
-from dbt_qgate.judging import check_pattern
+from dbt_qgate.expectations.judging import check_pattern
 
 SEED = int(os.environ.get("QGATE_TEST_SEED", "1"))
 LETTERS = "aaabbAkK\u212as1٣ _-\n.é😀\\]^*$'%"

@@ -3,9 +3,10 @@
 import contextlib
 from datetime import date
 
-from dbt_qgate import api, gates
-from dbt_qgate.compiler import gate_spec
-from dbt_qgate.spec import load_expectations
+from dbt_qgate import api
+from dbt_qgate.expectations.compiler import gate_spec
+from dbt_qgate.expectations.spec import load_expectations
+from dbt_qgate.gates import running
 
 from .rows import Row, Rules, Shape
 
@@ -100,7 +101,7 @@ class Product:
             session.call("commit", gate)
 
     def accept(self, batch):
-        gates._decide(self.project, "fct", batch, "accepted", *PERSON.values())
+        running._decide(self.project, "fct", batch, "accepted", *PERSON.values())
         self.run()
 
     def reject(self, batch):

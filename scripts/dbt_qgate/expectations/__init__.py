@@ -1,0 +1,1 @@
+"""From expectations.yml to each gate's macro. Nothing here imports dbt."""

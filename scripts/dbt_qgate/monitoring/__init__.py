@@ -1,0 +1,1 @@
+"""The gates' status for other people and programs: metrics, and a report."""
