@@ -1,5 +1,5 @@
+from dbt_qgate.gates.drift import drift
 from dbt_qgate.gates.history import runs
-from dbt_qgate.thresholds import drift
 
 
 def deliver(consumer, days, bad):

@@ -48,7 +48,7 @@ def thresholds(
 
 
 def _print(threshold: Threshold, title: str, indent: str) -> None:
-    from dbt_qgate.thresholds.advice import percent
+    from dbt_qgate.gates.drift import percent
 
     if threshold.usual_ratio is None or threshold.max_ratio is None:
         lines = [f"{title}: {threshold.why}"]

@@ -3,15 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
+from dbt_qgate.gates.drift import Drift, drift
 from dbt_qgate.gates.history import read_runs
+from dbt_qgate.gates.usual_ratio import DRIFT_BATCHES
 from dbt_qgate.output import time_span
 from dbt_qgate.warehouse import Project, Row, Session
 from dbt_qgate.warehouse.state import Gate, local_time, readable_gates
-
-if TYPE_CHECKING:
-    from dbt_qgate.thresholds import Drift
 
 _AS_STORED = ("gate", "run_state", "data_state", "oldest_run", "last_run")
 _AGES = ("oldest_age_runs", "max_age_runs", "oldest_age_seconds", "max_age_seconds")
@@ -57,7 +55,7 @@ class Status:
     last_run_at: datetime | None
     running: bool
     calibrated: bool
-    drift: "list[Drift]"
+    drift: list[Drift]
 
     @property
     def oldest_age(self) -> str | None:
@@ -142,11 +140,8 @@ def _largest_first(counts: Counter[str]) -> dict[str, int]:
     return dict(sorted((+counts).items(), key=lambda item: (-item[1], item[0])))
 
 
-def _drift(session: Session, gate: Gate) -> "list[Drift]":
+def _drift(session: Session, gate: Gate) -> list[Drift]:
     stop = gate["stop"]
     if all(limit["usual_ratio"] is None for limit in (stop, *stop["rules"].values())):
         return []
-    from dbt_qgate.gates.usual_ratio import DRIFT_BATCHES
-    from dbt_qgate.thresholds import drift  # Slow to import.
-
     return drift(stop, read_runs(session, gate, last=DRIFT_BATCHES, usual=True))

@@ -1,34 +1,19 @@
 """Applies the estimator to a gate's batches, as a whole and reason by reason, and explains the result."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any
 
-from dbt_qgate.gates.history import BatchRecord
+from dbt_qgate.gates.drift import PastBatch
 from dbt_qgate.gates.usual_ratio import (
     FALSE_STOP_CHANCE,
     MIN_BATCHES,
     RECENT_BATCHES,
-    Counts,
     Estimate,
-    drifted_ratio,
     estimate,
 )
 
 MANY_INCIDENTS = 0.2
-
-
-@dataclass(frozen=True)
-class PastBatch:
-    name: str
-    rows: int
-    failed: int
-    usual: bool = True
-    reasons: Mapping[str, int] = field(default_factory=dict)
-
-    def counts(self, reason: str | None) -> Counts:
-        return Counts(self.rows, self.reasons.get(reason, 0) if reason else self.failed)
 
 
 @dataclass
@@ -53,37 +38,6 @@ class Threshold:
         return limits | ({"rules": {each.rule: each.settings() for each in self.rules}} if self.rules else {})
 
 
-@dataclass(frozen=True)
-class Drift:
-    """A usual ratio that is no longer the one that the limits were worked out for."""
-
-    rule: str | None
-    written_ratio: float
-    recent_ratio: float
-
-    def __str__(self) -> str:
-        return (
-            f"the usual ratio{f' of {self.rule}' if self.rule else ''} has drifted from "
-            f"{percent(self.written_ratio)} to {percent(self.recent_ratio)}. "
-            "If that is the new normal: qgate thresholds --write"
-        )
-
-
-def percent(ratio: float) -> str:
-    return f"{(Decimal(str(ratio)) * 100).normalize():f}%"
-
-
-def past_batches(records: Sequence[BatchRecord]) -> list[PastBatch]:
-    """The records that judged rows. Failed and empty runs say nothing about the feed."""
-    return [
-        PastBatch(
-            record.batch or f"run {record.run}", record.judged, record.failed, record.usual, record.reasons
-        )
-        for record in records
-        if record.judged
-    ]
-
-
 def advise(gate: str, batches: Sequence[PastBatch], reasons: Collection[str] = ()) -> Threshold:
     """The gate's limits, with those of each of `reasons` that has failed rows in enough batches."""
     usual = [at for at, batch in enumerate(batches) if batch.usual]
@@ -98,17 +52,6 @@ def advise(gate: str, batches: Sequence[PastBatch], reasons: Collection[str] = (
     chance = FALSE_STOP_CHANCE / max(len(starts), 1)
     threshold.rules = [_threshold(gate, reason, recent[start:], chance) for reason, start in starts.items()]
     return threshold
-
-
-def drift(stop: Mapping[str, Any], records: Sequence[BatchRecord]) -> list[Drift]:
-    """Where the latest batches have left a written `usual_ratio`. `stop` is the compiled gate's."""
-    usual = [batch for batch in past_batches(records) if batch.usual]
-    found = []
-    for rule, limit in [(None, stop), *stop["rules"].items()]:
-        if (written := limit["usual_ratio"]) is not None:
-            recent = drifted_ratio(written, [batch.counts(rule) for batch in usual])
-            found += [] if recent is None else [Drift(rule, written, recent)]
-    return found
 
 
 def _threshold(gate: str, rule: str | None, batches: Sequence[PastBatch], chance: float) -> Threshold:

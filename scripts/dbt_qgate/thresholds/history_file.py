@@ -7,7 +7,7 @@ from pathlib import Path
 from dbt_qgate.errors import InputError
 from dbt_qgate.expectations.spec.problems import suggest
 from dbt_qgate.files import Row, Table, open_table, spelling
-from dbt_qgate.thresholds.advice import PastBatch
+from dbt_qgate.gates.drift import PastBatch
 
 COLUMNS = ("gate", "rows", "failed")
 _LARGEST_COUNT = 10**15
