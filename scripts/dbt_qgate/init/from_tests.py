@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dbt_qgate.init.draft import Draft
-from dbt_qgate.warehouse.bulk import quote
+from dbt_qgate.warehouse.engines import quote
 
 
 @dataclass(frozen=True)

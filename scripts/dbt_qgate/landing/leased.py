@@ -4,7 +4,7 @@ from typing import Any
 
 from dbt_qgate.landing.tables import BATCH, ROW, SourceTable
 from dbt_qgate.warehouse import Row, Session
-from dbt_qgate.warehouse.bulk import quote
+from dbt_qgate.warehouse.engines import quote
 
 
 class LeasedTable(SourceTable):
@@ -46,4 +46,4 @@ class LeasedTable(SourceTable):
 
 
 def source_table(session: Session, source: Any) -> SourceTable:
-    return (LeasedTable if session.engine == "trino" else SourceTable)(session, source)
+    return (SourceTable if session.engine.has_transactions else LeasedTable)(session, source)

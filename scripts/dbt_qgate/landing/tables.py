@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from dbt_qgate.errors import InputError
 from dbt_qgate.warehouse import Row, Session, bulk
-from dbt_qgate.warehouse.bulk import quote
+from dbt_qgate.warehouse.engines import quote
 
 BATCH = "_batch"
 ROW = "_row"
 
-# PostgreSQL cuts longer names without an error.
+# The longest name that every engine keeps whole.
 _NAME_BYTES = 63
 _TEXT_TYPE = re.compile(r"text|char|string|clob|^$", re.IGNORECASE)
 
@@ -48,12 +48,11 @@ class SourceTable:
 
     def _allow_replication(self, table: object) -> None:
         """Erasing deletes from these tables, which a publication allows only with a replica identity."""
-        if self.session.engine == "postgres":
-            for statement in self.session.call("replica_identity", str(table)):
-                self.session.query(statement)
+        for statement in self.session.call("replica_identity", str(table)):
+            self.session.query(statement)
 
     def _take_lock(self) -> None:
-        _LOCKS.get(self.session.engine, _make_schema)(self.session, self.relation)
+        self.session.engine.begin_load(self.session, self.relation)
 
     def open_batch(self, existing: list[str], new: list[str]) -> str:
         """The name of the table that takes a file's rows, until `commit`."""
@@ -96,16 +95,10 @@ class SourceTable:
         )
 
     def index_batches(self) -> None:
-        index, table = quote(self._beside("qgate_batch")), self.relation
-        if self.session.engine == "sqlite":
-            index, table = f"{quote(table.schema)}.{index}", quote(table.identifier)
-        if self.session.engine in ("sqlite", "postgres"):
-            self.session.query(f"create index if not exists {index} on {table} ({quote(BATCH)})")
+        self.session.engine.add_index(self.session, self.relation, self._beside("qgate_batch"), BATCH)
 
     def update_statistics(self) -> None:
-        """A run follows at once, before autovacuum has told the planner about the new batch."""
-        if self.session.engine == "postgres":
-            self.session.query(f"analyze {self.name}")
+        self.session.engine.update_statistics(self.session, self.relation)
 
     def next_batch(self, existing: list[str]) -> int:
         tops = [f"select max(batch) as top from {self.files}"] if self._describe(self.files) else []
@@ -131,15 +124,15 @@ class SourceTable:
         self.session.query(f"update {self.files} set sha256 = null")
 
     def check_names(self, place: object, names: list[str]) -> None:
-        too_long = [name for name in names if len(name.encode()) > _NAME_BYTES]
-        if too_long and self.session.engine == "postgres":
+        limit = self.session.engine.longest_name
+        if too_long := [name for name in names if limit and len(name.encode()) > limit]:
             raise InputError(
-                f'{place}: the column name "{too_long[0]}" is over the limit of {_NAME_BYTES} bytes '
-                "that PostgreSQL has. Shorten it."
+                f'{place}: the column name "{too_long[0]}" is over the limit of {limit} bytes '
+                f"that {self.session.engine.title} has. Shorten it."
             )
 
     def _describe(self, relation: Any) -> dict[str, str]:
-        return _DESCRIBERS.get(self.session.engine, _describe)(self.session, relation)
+        return self.session.engine.describe(self.session, relation)
 
     def _beside(self, suffix: str) -> str:
         table = str(self.relation.identifier).encode()
@@ -147,59 +140,3 @@ class SourceTable:
         if len(table) > room:
             table = table[: room - 9] + b"_" + hashlib.sha256(table).hexdigest()[:8].encode()
         return f"{table.decode(errors='ignore')}__{suffix}"
-
-
-def _describe(session: Session, relation: Any) -> dict[str, str]:
-    return {column.name: column.dtype for column in session.adapter.get_columns_in_relation(relation)}
-
-
-def _describe_duckdb(session: Session, relation: Any) -> dict[str, str]:
-    # dbt-duckdb rolls the transaction back when it is asked about a table that does not exist.
-    exists = session.query(
-        "select 1 from information_schema.tables where lower(table_catalog) = lower(?) "
-        "and lower(table_schema) = lower(?) and lower(table_name) = lower(?)",
-        [relation.database, relation.schema, relation.identifier],
-    )
-    return _describe(session, relation) if exists else {}
-
-
-def _describe_sqlite(session: Session, relation: Any) -> dict[str, str]:
-    # dbt-sqlite quotes neither name, and fails on a schema that is not attached yet.
-    if not _is_attached(session, relation.schema):
-        return {}
-    listed = session.query(f"pragma {quote(relation.schema)}.table_info({quote(relation.identifier)})")
-    return {column["name"]: column["type"] for column in listed}
-
-
-def _make_schema(session: Session, relation: Any) -> None:
-    schema = relation.without_identifier().include(database=session.engine != "postgres")
-    session.query(f"create schema if not exists {schema}")
-
-
-def _lock_postgres(session: Session, relation: Any) -> None:
-    lock = "select pg_advisory_xact_lock(hashtext('qgate load'), hashtext(%s))"
-    session.query(lock, [str(relation)])
-    # Asking for a schema that exists still takes the right to create one.
-    if not session.query("select 1 from pg_namespace where nspname = %s", [relation.schema]):
-        session.query(lock, [relation.schema])
-        _make_schema(session, relation)
-
-
-def _lock_sqlite(session: Session, relation: Any) -> None:
-    connection = session.handle
-    connection.commit()
-    if not _is_attached(session, relation.schema):
-        folder = session.directory / session.adapter.config.credentials.schema_directory
-        session.query(f"attach ? as {quote(relation.schema)}", [str(folder / f"{relation.schema}.db")])
-    session.query("pragma busy_timeout = 600000")
-    # A transaction that reads first cannot wait for the right to write.
-    session.query("begin immediate")
-
-
-def _is_attached(session: Session, schema: str) -> bool:
-    return any(row["name"].lower() == schema.lower() for row in session.query("pragma database_list"))
-
-
-_DESCRIBERS = {"duckdb": _describe_duckdb, "sqlite": _describe_sqlite}
-# DuckDB lets one process at a time open a file, and tells the other.
-_LOCKS = {"postgres": _lock_postgres, "sqlite": _lock_sqlite}

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from dbt_qgate import __version__
+from dbt_qgate.warehouse.engines import equip_connections
 from dbt_qgate.warehouse.failures import translated_errors
 from dbt_qgate.warehouse.session import Macros, Session
 from dbt_qgate.warehouse.settings import Settings, from_environment
@@ -98,18 +99,13 @@ def _adapter(settings: Settings) -> Any:
     from dbt.mp_context import get_mp_context
     from dbt_common.context import set_invocation_context
 
-    from dbt_qgate.warehouse.engines.duckdb import prepare_duckdb
-    from dbt_qgate.warehouse.engines.sqlite import prepare_sqlite
-
     set_invocation_context(os.environ)
     set_flags(SimpleNamespace(PROFILES_DIR=str(settings.profiles), LOG_CACHE_EVENTS=False))
     with contextlib.chdir(settings.directory):
         profile = load_profile(str(settings.directory), settings.vars, settings.profile, settings.target)
     profile.flags = {}
     skip_stack_walks()
-    if profile.credentials.type == "sqlite":
-        prepare_sqlite()
-    prepare_duckdb()
+    equip_connections()
     return get_adapter_class_by_name(profile.credentials.type)(profile, get_mp_context())
 
 

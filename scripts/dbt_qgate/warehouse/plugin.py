@@ -10,9 +10,7 @@ from dbt_qgate.errors import InputError
 from dbt_qgate.expectations.document import EXPECTATIONS, read_document
 from dbt_qgate.expectations.generated import are_current, generated_files
 from dbt_qgate.expectations.layout import Layout, check_models, check_package_version
-from dbt_qgate.warehouse.engines.duckdb import prepare_duckdb
-from dbt_qgate.warehouse.engines.sqlite import prepare_sqlite
-from dbt_qgate.warehouse.engines.trino import prepare_trino
+from dbt_qgate.warehouse.engines import equip_connections
 from dbt_qgate.warehouse.failures import keep_rows_out_of_errors
 from dbt_qgate.warehouse.start_up import cache_compiled_macros, spare_modules_from_collection
 
@@ -42,9 +40,7 @@ class QgatePlugin(dbtPlugin):  # type: ignore[misc]
                     "List it in packages.yml and run `dbt deps`."
                 )
             return
-        prepare_sqlite()
-        prepare_duckdb()
-        prepare_trino()
+        equip_connections()
         keep_rows_out_of_errors()
         cache_compiled_macros()
         spare_modules_from_collection()

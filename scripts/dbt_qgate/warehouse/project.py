@@ -115,7 +115,7 @@ class Project:
         tell, self._on_target = self._on_target, None
         if tell:
             config = session.adapter.config
-            tell(f"{config.target_name} (profile {config.profile_name}, {session.engine})")
+            tell(f"{config.target_name} (profile {config.profile_name}, {session.adapter.type()})")
         return session
 
     def _full_session(self) -> Session:

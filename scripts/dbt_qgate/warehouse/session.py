@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dbt_qgate.errors import InputError
-from dbt_qgate.warehouse.engines.sqlite import fetch_all
+from dbt_qgate.warehouse.engines import ENGINES, Engine
 from dbt_qgate.warehouse.failures import translated_errors
 
 Row = dict[str, Any]
@@ -29,9 +29,8 @@ class Session:
         self._macros: Macros = {}
 
     @property
-    def engine(self) -> str:
-        """dbt's name for the adapter, such as `sqlite`."""
-        return str(self.adapter.type())
+    def engine(self) -> Engine:
+        return ENGINES.get(self.adapter.type(), Engine())
 
     @property
     def handle(self) -> Any:
@@ -53,7 +52,9 @@ class Session:
         with translated_errors():
             _, cursor = self.adapter.connections.add_query(sql, bindings=bindings)
             names = [column[0] for column in cursor.description or ()]
-            return [dict(zip(names, row, strict=True)) for row in fetch_all(cursor)] if names else []
+            return (
+                [dict(zip(names, row, strict=True)) for row in self.engine.fetch_all(cursor)] if names else []
+            )
 
     def commit(self) -> None:
         if self.adapter.connections.get_thread_connection().transaction_open:

@@ -1,10 +1,16 @@
-"""Equips the SQLite connections that dbt opens."""
+"""SQLite's Python. The functions that its SQL calls are in `sqlite_functions`."""
+
+from __future__ import annotations
 
 import functools
-import sqlite3
 import sys
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from dbt_qgate.warehouse.engines.base import Engine, quote
+
+if TYPE_CHECKING:
+    from dbt_qgate.warehouse.session import Session
 
 SQLITE_WAIT_SECONDS = 600
 _COMMANDS_THAT_WRITE = {"build", "clone", "retry", "run", "run-operation", "seed", "snapshot", "test"}
@@ -12,19 +18,47 @@ _COMMANDS_THAT_WRITE = {"build", "clone", "retry", "run", "run-operation", "seed
 _CONNECTIONS_THAT_READ = ("qgate", "list_", "create_")
 
 
-def fetch_all(cursor: Any) -> Any:
-    """SQLite's text may hold any bytes, as when a BLOB is cast. Those that are not UTF-8 come as \\xff."""
-    if not isinstance(cursor, sqlite3.Cursor):
-        return cursor.fetchall()
-    # The macros keep the strict reading, as they write back what they read.
-    cursor.connection.text_factory = functools.partial(str, encoding="utf-8", errors="backslashreplace")
-    try:
-        return cursor.fetchall()
-    finally:
-        cursor.connection.text_factory = str
+class SQLite(Engine):
+    title = "SQLite"
+
+    def equip_connections(self) -> None:
+        _equip_connections()
+
+    def fetch_all(self, cursor: Any) -> Any:
+        """Text may hold any bytes, as when a BLOB is cast. Those that are not UTF-8 come as \\xff."""
+        # The macros keep the strict reading, as they write back what they read.
+        cursor.connection.text_factory = functools.partial(str, encoding="utf-8", errors="backslashreplace")
+        try:
+            return cursor.fetchall()
+        finally:
+            cursor.connection.text_factory = str
+
+    def describe(self, session: Session, relation: Any) -> dict[str, str]:
+        # dbt-sqlite quotes neither name, and fails on a schema that is not attached yet.
+        if not _is_attached(session, relation.schema):
+            return {}
+        listed = session.query(f"pragma {quote(relation.schema)}.table_info({quote(relation.identifier)})")
+        return {column["name"]: column["type"] for column in listed}
+
+    def begin_load(self, session: Session, relation: Any) -> None:
+        session.handle.commit()
+        if not _is_attached(session, relation.schema):
+            folder = session.directory / session.adapter.config.credentials.schema_directory
+            session.query(f"attach ? as {quote(relation.schema)}", [str(folder / f"{relation.schema}.db")])
+        session.query(f"pragma busy_timeout = {SQLITE_WAIT_SECONDS * 1000}")
+        # A transaction that reads first cannot wait for the right to write.
+        session.query("begin immediate")
+
+    def add_index(self, session: Session, relation: Any, name: str, column: str) -> None:
+        index = f"{quote(relation.schema)}.{quote(name)}"
+        session.query(f"create index if not exists {index} on {quote(relation.identifier)} ({quote(column)})")
 
 
-def prepare_sqlite() -> None:
+def _is_attached(session: Session, schema: str) -> bool:
+    return any(row["name"].lower() == schema.lower() for row in session.query("pragma database_list"))
+
+
+def _equip_connections() -> None:
     """Give each SQLite connection that dbt opens qgate's functions, patience with locks, and real erasure."""
     if "dbt.adapters.sqlite" not in sys.modules:
         return

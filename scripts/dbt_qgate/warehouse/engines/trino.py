@@ -1,10 +1,47 @@
-"""Equips the Trino connections that dbt opens."""
+"""Trino's Python."""
 
+from __future__ import annotations
+
+import json
 import sys
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from dbt_qgate.warehouse.engines.base import Engine
+
+if TYPE_CHECKING:
+    from pyarrow import RecordBatch
 
 
-def prepare_trino() -> None:
+# Trino takes statements of a million characters, bound values included.
+_JSON_PER_STATEMENT = 900_000
+
+
+class Trino(Engine):
+    title = "Trino"
+    has_transactions = False
+
+    def equip_connections(self) -> None:
+        _equip_connections()
+
+    def insert_rows(self, cursor: Any, target: str, batches: Iterator[RecordBatch]) -> None:
+        from pyarrow.types import is_integer
+
+        # Trino plans every value of a VALUES list, and makes a snapshot for each statement.
+        for batch in batches:
+            fields = (f"{f.name} {'bigint' if is_integer(f.type) else 'varchar'}" for f in batch.schema)
+            rows = f"unnest(cast(json_parse(?) as array(row({', '.join(fields)}))))"
+            parts = [list(zip(*(column.to_pylist() for column in batch.columns), strict=True))]
+            while parts:
+                part = parts.pop()
+                text = json.dumps(part, ensure_ascii=False, separators=(",", ":"))
+                if len(part) > 1 and len(text.encode()) + text.count("'") > _JSON_PER_STATEMENT:
+                    parts += [part[len(part) // 2 :], part[: len(part) // 2]]
+                else:
+                    cursor.execute(f"insert into {target} select * from {rows}", [text])
+
+
+def _equip_connections() -> None:
     """Let a macro tidy up when its connection closes, as no rollback will, and a column have any name."""
     module = sys.modules.get("dbt.adapters.trino")
     if module is None or hasattr(module.TrinoAdapter, "qgate_on_close"):
