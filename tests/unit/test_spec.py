@@ -7,8 +7,8 @@ import jsonschema
 import pytest
 import yaml
 from dbt_qgate.errors import InputError
-from dbt_qgate.expectations import document
 from dbt_qgate.expectations.compiler import gate_spec
+from dbt_qgate.expectations.nodes import MAX_BYTES
 from dbt_qgate.expectations.spec import load_expectations
 from dbt_qgate.expectations.spec.models import RULE_SETTINGS, Expectations
 from dbt_qgate.expectations.spec.schema import schema_text
@@ -234,7 +234,7 @@ def laughs():
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: "#" * (document.MAX_BYTES + 1), "limit of 2,000,000 bytes"),
+        (lambda: "#" * (MAX_BYTES + 1), "limit of 2,000,000 bytes"),
         (lambda: "gates: " + "[" * 200, "limit of 16 levels"),
         (laughs, "aliases written out"),
         (lambda: "a: &a x\nb: [" + "*a, " * 5_001 + "]", "limit of 5,000 aliases"),

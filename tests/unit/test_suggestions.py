@@ -3,8 +3,8 @@
 import pytest
 import yaml
 from dbt_qgate.errors import InputError
+from dbt_qgate.expectations.editing import with_gate
 from dbt_qgate.expectations.spec import load_expectations
-from dbt_qgate.init import scaffold
 from dbt_qgate.init.suggest import suggest_gate
 
 NUMBERS = [str(number) for number in range(1, 21)]
@@ -116,7 +116,7 @@ def test_rules(values, rule):
 def test_awkward_text_survives_the_yaml(tmp_path):
     words = ["NO", "01234", "1.10", "a: b", "it's #1", "{{ x }}", "~", "é"]
     draft = suggest_gate("on", {"a: #b": words * 3, "a b": words * 3, "null": words * 3})
-    (tmp_path / "expectations.yml").write_text(scaffold.with_gate(tmp_path, "on", draft.text()), "utf-8")
+    (tmp_path / "expectations.yml").write_text(with_gate(tmp_path, "on", draft.text()), "utf-8")
     gate = load_expectations(tmp_path)["on"]
     assert list(gate.columns) == ["a: #b", "a b", "null"]
     assert [(rule.name, rule.values) for rule in gate.rules] == [
@@ -130,7 +130,7 @@ def test_awkward_text_survives_the_yaml(tmp_path):
 )
 def test_a_gate_is_added_after_what_the_file_holds(tmp_path, old):
     (tmp_path / "expectations.yml").write_bytes(old.encode())
-    new = scaffold.with_gate(tmp_path, "b", "  b:\n    key: [x]\n")
+    new = with_gate(tmp_path, "b", "  b:\n    key: [x]\n")
     assert new.startswith(old)
     assert yaml.safe_load(new) == {"gates": {"a": {"key": ["id"]}, "b": {"key": ["x"]}}}
 
@@ -138,7 +138,7 @@ def test_a_gate_is_added_after_what_the_file_holds(tmp_path, old):
 def test_a_gate_that_cannot_be_appended_is_shown_instead(tmp_path):
     (tmp_path / "expectations.yml").write_text("gates: {a: {key: [id]}}\n")
     with pytest.raises(InputError, match=r"(?s)Add it under `gates:`.*key: \[x\]"):
-        scaffold.with_gate(tmp_path, "b", "  b:\n    key: [x]\n")
+        with_gate(tmp_path, "b", "  b:\n    key: [x]\n")
 
 
 def test_mask_is_suggested_in_a_comment_for_cards_ibans_and_email_addresses():

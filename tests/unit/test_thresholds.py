@@ -6,12 +6,12 @@ import pytest
 from click.testing import CliRunner
 from dbt_qgate.cli import main
 from dbt_qgate.errors import InputError
+from dbt_qgate.expectations.editing import write_stops
 from dbt_qgate.expectations.spec import load_expectations
 from dbt_qgate.gates.drift import PastBatch
 from dbt_qgate.gates.usual_ratio import Counts, drifted_ratio, estimate
 from dbt_qgate.thresholds.advice import advise
 from dbt_qgate.thresholds.history_file import read_history
-from dbt_qgate.thresholds.writing import write_stops
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

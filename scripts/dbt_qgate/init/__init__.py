@@ -10,6 +10,7 @@ from pathlib import Path
 from dbt_qgate.errors import InputError
 from dbt_qgate.expectations.compiler import compile_project
 from dbt_qgate.expectations.document import EXPECTATIONS, read_document
+from dbt_qgate.expectations.editing import with_gate
 from dbt_qgate.expectations.layout import find_models, gate_line, read_layout
 from dbt_qgate.files import open_table
 from dbt_qgate.gates import Check
@@ -76,7 +77,7 @@ def init_file(
 
     table = with_total_held(open_table(path, encoding=encoding, columns=columns))
     draft, found = draft_from_file(name, table, key, meta)
-    expectations = scaffold.with_gate(folder, name, draft.text(found))
+    expectations = with_gate(folder, name, draft.text(found))
     written = scaffold.install_package(layout) if layout else []
     written += scaffold.write_new(folder, files) + scaffold.write_expectations(folder, expectations)
     written += scaffold.install_package(read_layout(folder))
@@ -95,7 +96,7 @@ def init_model(project: Project, model: str) -> Started:
     written = scaffold.install_package(layout)
     with progress(f"Drafting a gate from {model}"), project.session() as session:
         draft, found, other_tests = draft_from_model(session, model)
-    written += scaffold.write_expectations(folder, scaffold.with_gate(folder, model, draft.text(found)))
+    written += scaffold.write_expectations(folder, with_gate(folder, model, draft.text(found)))
 
     steps = [f"Add this line at the top of {layout.shown(paths[0])}: {gate_line(model)}"]
     if re.search(rb"materialized\s*=", paths[0].read_bytes()):

@@ -6,8 +6,6 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-import yaml
-
 from dbt_qgate.errors import InputError
 from dbt_qgate.expectations.document import EXPECTATIONS
 from dbt_qgate.expectations.layout import PACKAGE, Layout, gate_line
@@ -114,31 +112,9 @@ def install_package(layout: Layout) -> list[str]:
     return [*write_new(root, {"packages.yml": PACKAGES}), *vendored]
 
 
-def with_gate(folder: Path, name: str, text: str) -> str:
-    """The project's expectations.yml with a gate added at the end, and all that it held left as it was."""
-    path = folder / EXPECTATIONS
-    try:
-        old = path.read_bytes().decode() if path.exists() else ""
-        old = re.sub(r"(?m)^gates: *\{ *\}", "gates:", old)
-        gates = _parse(old).get("gates") or {}
-        indent = re.search(r"^gates:.*\n(?:\s*#.*\n|\s*\n)*( +)", old, re.MULTILINE)
-        added = re.sub(r"(?m)^  ", indent[1] if indent else "  ", text)
-        added = added if "gates" in _parse(old) else f"gates:\n{added}"
-        new = old + ("\n" * bool(old) + added).replace("\n", "\r\n" if "\r\n" in old else "\n")
-        if name not in gates and _parse(new) == {"gates": {**gates, **_parse(text)}}:
-            return new
-    except (yaml.YAMLError, UnicodeDecodeError):
-        pass
-    raise InputError(f"{EXPECTATIONS}: the gate cannot be added at its end. Add it under `gates:`\n\n{text}")
-
-
 def write_expectations(folder: Path, text: str) -> list[str]:
     write_atomically(folder / EXPECTATIONS, text.encode())
     return [EXPECTATIONS]
-
-
-def _parse(text: str) -> dict[str, dict[str, object]]:
-    return yaml.load(text, yaml.BaseLoader) or {}
 
 
 def _copy_package(destination: Path) -> None:

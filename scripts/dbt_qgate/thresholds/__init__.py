@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from dbt_qgate.expectations.compiler import compile_project
+from dbt_qgate.expectations.editing import write_stops
 from dbt_qgate.expectations.spec.checks import failing_reasons
 from dbt_qgate.gates.drift import past_batches
 from dbt_qgate.gates.history import read_runs
 from dbt_qgate.thresholds.advice import Threshold, advise
-from dbt_qgate.thresholds.writing import write_stops
 from dbt_qgate.warehouse import Project
 from dbt_qgate.warehouse.state import readable_gates
 

@@ -1,4 +1,4 @@
-"""Applies the estimator to a gate's batches, as a whole and reason by reason, and explains the result."""
+"""Works out limits for a gate's batches, as a whole and reason by reason, and explains the result."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field

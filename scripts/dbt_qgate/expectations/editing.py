@@ -1,5 +1,6 @@
-"""Sets values in expectations.yml by editing its text, so that every comment and space stays where it is."""
+"""Changes expectations.yml by editing its text, so that every comment and space stays where it is."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -8,7 +9,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from dbt_qgate.errors import InputError
-from dbt_qgate.expectations.document import EXPECTATIONS, read_document
+from dbt_qgate.expectations.document import EXPECTATIONS, parse, read_document
+from dbt_qgate.expectations.nodes import Alias, compose
 from dbt_qgate.expectations.spec import Gate, check_document, load_expectations
 from dbt_qgate.expectations.spec.writing import as_yaml
 from dbt_qgate.output.saving import write_atomically
@@ -22,19 +24,6 @@ class _Edit(NamedTuple):
     text: str
 
 
-class _Alias(yaml.ScalarNode):
-    pass
-
-
-class _Composer(yaml.SafeLoader):
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        """Keep an alias as a node of its own, with its own place in the text."""
-        if self.check_event(yaml.AliasEvent):
-            event = self.get_event()  # type: ignore[no-untyped-call]
-            return _Alias("alias", event.anchor, event.start_mark, event.end_mark)
-        return super().compose_node(parent, index)
-
-
 def write_stops(project_dir: Path, stops: dict[str, Changes]) -> None:
     """Merge these settings into each gate's `stop`. Nothing is written if anything else would change."""
     path = project_dir / EXPECTATIONS
@@ -42,16 +31,17 @@ def write_stops(project_dir: Path, stops: dict[str, Changes]) -> None:
     original = path.read_bytes()
     changes = {gate: {"stop": stop} for gate, stop in stops.items()}
     try:
-        composer = _Composer(original)
-        root: Any = composer.get_single_node()
-        text = original.decode(composer.encoding)
+        encoding = yaml.reader.Reader(original).encoding
+        text = original.decode(encoding)
+        # Not the quicker parser in C, which counts places in another way.
+        root = compose(EXPECTATIONS, yaml.parse(text, yaml.SafeLoader))
         edits = list(_edits(text, root, {"gates": changes}))
     except yaml.YAMLError as error:
         raise InputError(f"{EXPECTATIONS} cannot be edited: {error}") from None
     # Back to front, so that positions hold; edits at one position stay in their order.
     for start, end, new in sorted(edits, key=lambda edit: edit.start)[::-1]:
         text = text[:start] + new + text[end:]
-    edited = text.encode(composer.encoding)
+    edited = text.encode(encoding)
     expected = {
         name: _merged(gate.model_dump(by_alias=True), changes.get(name, {})) for name, gate in before.items()
     }
@@ -65,6 +55,28 @@ def write_stops(project_dir: Path, stops: dict[str, Changes]) -> None:
             write_atomically(path, edited)
     except OSError as error:
         raise InputError(f"{EXPECTATIONS} cannot be written: {error.strerror}.") from None
+
+
+def with_gate(folder: Path, name: str, text: str) -> str:
+    """The project's expectations.yml with a gate added at the end, and all that it held left as it was."""
+    path = folder / EXPECTATIONS
+    try:
+        old = path.read_bytes().decode() if path.exists() else ""
+        old = re.sub(r"(?m)^gates: *\{ *\}", "gates:", old)
+        gates = _parse(old).get("gates") or {}
+        indent = re.search(r"^gates:.*\n(?:\s*#.*\n|\s*\n)*( +)", old, re.MULTILINE)
+        added = re.sub(r"(?m)^  ", indent[1] if indent else "  ", text)
+        added = added if "gates" in _parse(old) else f"gates:\n{added}"
+        new = old + ("\n" * bool(old) + added).replace("\n", "\r\n" if "\r\n" in old else "\n")
+        if name not in gates and _parse(new) == {"gates": {**gates, **_parse(text)}}:
+            return new
+    except (InputError, UnicodeDecodeError):
+        pass
+    raise InputError(f"{EXPECTATIONS}: the gate cannot be added at its end. Add it under `gates:`\n\n{text}")
+
+
+def _parse(text: str) -> Any:
+    return parse(EXPECTATIONS, text.encode())
 
 
 def _gates(project_dir: Path, content: bytes) -> dict[str, Gate] | None:
@@ -90,7 +102,7 @@ def _edits(text: str, mapping: Any, changes: Changes) -> Iterator[_Edit]:
         if isinstance(node, yaml.MappingNode):
             yield from _edits(text, node, value)
             continue
-        if isinstance(node, _Alias) and isinstance(value, dict):
+        if isinstance(node, Alias) and isinstance(value, dict):
             new = f"{{<<: *{node.value}, {_entries(value)}}}"
         else:
             new = _flow(value)
