@@ -232,6 +232,7 @@ def test_racing_loads_land_a_file_once(consumer):
 
 
 @pytest.mark.engines("sqlite", "duckdb", "postgres")
+@pytest.mark.logs
 def test_a_refused_value_stays_out_of_the_error_and_the_log(consumer):
     consumer.sql("create table strict_rows (word text check (length(word) < 3))")
     logged = []
