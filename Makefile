@@ -2,16 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo test test-engines lint test-trino soak bench bench-trino
+.PHONY: demo test test-long test-engines lint test-trino soak bench bench-trino
 
 demo: .venv/.base
 	$(BIN)/python examples/demo.py
 
 test: lint
-	.ci/postgres $(BIN)/pytest -n auto -rs -m 'not beyond_core'
+	.ci/postgres $(BIN)/pytest -n auto -rs -m quick
+
+test-long: .venv/.dev
+	.ci/postgres $(BIN)/pytest -n auto -rs -m long
 
 test-engines: .venv/.dev
-	.ci/postgres $(BIN)/pytest -n auto -rs -m beyond_core
+	.ci/postgres $(BIN)/pytest -n auto -rs -m other_engines
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

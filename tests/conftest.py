@@ -10,8 +10,27 @@ from support.engines import ENGINES
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
 spare_chores()
 
-# `make test` runs these on every engine, and the others on SQLite. `make test-engines` runs the rest.
-CORE = ("/judging/", "/test_against_tables.py", "/test_ledger.py", "/test_unique.py", "/test_fix.py")
+# The suite has three shares, so that `make test` and CI stay within their time.
+LONG_FILES = {
+    "test_against_model.py",
+    "test_column_types.py",
+    "test_erased_everywhere.py",
+    "test_faults.py",
+    "test_interrupted.py",
+    "test_manual.py",
+    "test_recipes.py",
+    "test_review_browser.py",
+    "test_versions.py",
+}
+FILES_FOR_EVERY_ENGINE_IN_CI = {
+    "test_against_tables.py",
+    "test_duckdb_profiles.py",
+    "test_fix.py",
+    "test_ledger.py",
+    "test_migration.py",
+    "test_postgres.py",
+    "test_unique.py",
+}
 
 
 def pytest_addoption(parser):
@@ -21,7 +40,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "engines(*names): the test applies to these engines only")
     config.addinivalue_line("markers", "logs: the test reads dbt's log")
-    config.addinivalue_line("markers", "beyond_core: set on each test that `make test` leaves out")
+    for share in ("quick", "long", "other_engines"):
+        config.addinivalue_line("markers", f"{share}: a share of the suite, set by this file")
 
 
 def pytest_generate_tests(metafunc):
@@ -40,9 +60,15 @@ def pytest_collection_modifyitems(items):
         if "engine_name" not in item.fixturenames or item.callspec.params["engine_name"] in ENGINES
     ]
     for item in items:
-        on_sqlite = "engine_name" not in item.fixturenames or item.callspec.params["engine_name"] == "sqlite"
-        if not (on_sqlite or any(part in item.nodeid for part in CORE)):
-            item.add_marker("beyond_core")
+        item.add_marker(share_of(item))
+
+
+def share_of(item):
+    if item.path.parent.name in ("unit", "judging"):
+        return "quick"
+    if "engine_name" not in item.fixturenames or item.callspec.params["engine_name"] == "sqlite":
+        return "long" if item.path.name in LONG_FILES else "quick"
+    return "long" if item.path.name in FILES_FOR_EVERY_ENGINE_IN_CI else "other_engines"
 
 
 @pytest.fixture(scope="session")
