@@ -14,11 +14,13 @@ spare_chores()
 LONG_FILES = {
     "test_against_model.py",
     "test_column_types.py",
+    "test_dbt_workflows.py",
     "test_erased_everywhere.py",
     "test_faults.py",
     "test_interrupted.py",
     "test_manual.py",
     "test_recipes.py",
+    "test_retention.py",
     "test_review_browser.py",
     "test_versions.py",
 }
