@@ -32,7 +32,7 @@ def lengthen(project: Bench, entries: int) -> None:
     copies = (
         f"with recursive n(i) as (select 1 union all select i + 1 from n where i < {entries // SHORT - 1})"
     )
-    kept = "labels, reasons, rules_version, state, is_open, would_pass, broken, since, seq, take, created_at"
+    kept = "labels, reasons, rules_version, state, is_open, would_pass, broken, since, seq, basis, created_at"
     project.sql(
         f"insert into fct__qgate_entries (entry_id, fingerprint, row_key, row_index, {kept}) {copies} "
         f"select entry_id || i, fingerprint || i, row_key || '-' || i, i, {kept} from fct__qgate_entries, n"
